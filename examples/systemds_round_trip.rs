@@ -1,0 +1,3 @@
+//! Rust writes a matrix, SystemDS computes on it, Rust reads the answer.
+
+fn main() {}

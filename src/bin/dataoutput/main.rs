@@ -1,0 +1,3 @@
+//! The `dataoutput` command.
+
+fn main() {}

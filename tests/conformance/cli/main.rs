@@ -1,0 +1,1 @@
+//! Conformance of the cli part with its real counterpart.

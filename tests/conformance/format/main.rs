@@ -1,0 +1,1 @@
+//! Conformance of the format part with its real counterpart.

@@ -1,0 +1,1 @@
+//! Conformance of the hadoop part with its real counterpart.

@@ -1,0 +1,1 @@
+//! Conformance of the nd4j part with its real counterpart.

@@ -1,0 +1,1 @@
+//! Conformance of the systemds part with its real counterpart.

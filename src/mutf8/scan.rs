@@ -1,0 +1,67 @@
+//! Passes over a whole string of any length, dispatched on the processor.
+
+use core::mem::MaybeUninit;
+
+/// Defines a function that runs its namesake in `avx2` if it can, and else the one in `portable`.
+macro_rules! dispatched {
+    ($(#[$doc:meta])* fn $name:ident($($argument:ident: $type:ty),*) -> $output:ty) => {
+        $(#[$doc])*
+        #[allow(unsafe_code)]
+        pub(super) fn $name($($argument: $type),*) -> $output {
+            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+            if super::avx2::available() {
+                // SAFETY: the processor has AVX2.
+                return unsafe { super::avx2::$name($($argument),*) };
+            }
+            portable::$name($($argument),*)
+        }
+    };
+}
+
+dispatched! {
+    /// Copies UTF-8 to a buffer of the same length, unless it has a byte that changes.
+    fn copy_if_unchanged(text: &[u8], out: &mut [MaybeUninit<u8>]) -> bool
+}
+
+dispatched! {
+    /// How many bytes longer this UTF-8 is in modified UTF-8.
+    fn growth(text: &[u8]) -> usize
+}
+
+dispatched! {
+    /// Whether the body is valid UTF-8 with no four-byte sequence.
+    fn is_shared_utf8(body: &[u8]) -> bool
+}
+
+/// Loops without an early exit, which the compiler vectorises for any target.
+pub(super) mod portable {
+    use core::mem::MaybeUninit;
+
+    #[inline(never)]
+    pub fn copy_if_unchanged(text: &[u8], out: &mut [MaybeUninit<u8>]) -> bool {
+        assert!(text.len() == out.len());
+        let mut highest = 0;
+        for (&byte, slot) in text.iter().zip(out) {
+            slot.write(byte);
+            // Takes `00` round to `ff`, so that one comparison finds it along with `f0` and up.
+            highest = byte.wrapping_sub(1).max(highest);
+        }
+        highest < 0xef
+    }
+
+    #[inline(never)]
+    pub fn growth(text: &[u8]) -> usize {
+        // Four bytes of UTF-8 grow by two at most, so the sum over a chunk fits in a byte.
+        let of_byte = |&byte: &u8| u8::from(byte == 0) + 2 * u8::from(byte >= 0xf0);
+        text.chunks(192).map(|chunk| usize::from(chunk.iter().map(of_byte).sum::<u8>())).sum()
+    }
+
+    #[inline(never)]
+    pub fn is_shared_utf8(body: &[u8]) -> bool {
+        match body.iter().fold(0, |highest, &byte| byte.max(highest)) {
+            0x00..=0x7f => true,
+            0x80..=0xef => simdutf8::basic::from_utf8(body).is_ok(),
+            0xf0..=0xff => false,
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! The inlined entry points. They finish strings of up to 64 bytes with no loop and no call.
+//!
+//! Lengths in real records are unpredictable, so the cost is in branches. Four overlapping pieces
+//! of `N` bytes cover every length from `N` to `4 * N`, which leaves only three classes of length.
+
+#![allow(unsafe_code)]
+
+use core::mem::MaybeUninit;
+
+use bytemuck::cast;
+
+use super::{block, changes, scan};
+
+/// Where the four pieces start. Each ends within `len`.
+#[inline(always)]
+fn starts<const N: usize>(len: usize) -> [usize; 4] {
+    assert!(N <= len && len <= 4 * N);
+    // 0 below 2N, N below 4N, and 2N at 4N: never more than `len - N`.
+    let step = len / (2 * N) * N;
+    [0, step, len - N - step, len - N]
+}
+
+#[inline(always)]
+fn load<const N: usize>(bytes: &[u8]) -> [[u8; N]; 4] {
+    let [a, b, c, d] = starts::<N>(bytes.len());
+    // SAFETY: each piece ends within `bytes`, and a byte array needs no alignment.
+    let piece = |start| unsafe { bytes.as_ptr().add(start).cast::<[u8; N]>().read() };
+    [piece(a), piece(b), piece(c), piece(d)]
+}
+
+#[inline(always)]
+fn copy<const N: usize>(bytes: &[u8], out: &mut [MaybeUninit<u8>]) -> [[u8; N]; 4] {
+    let pieces = load::<N>(bytes);
+    let starts = starts::<N>(out.len());
+    for index in 0..4 {
+        // SAFETY: each piece ends within `out`, and a byte array needs no alignment.
+        unsafe { out.as_mut_ptr().add(starts[index]).cast::<[u8; N]>().write(pieces[index]) };
+    }
+    pieces
+}
+
+/// Copies `text` to `out` if its modified UTF-8 is its UTF-8, and says whether it is.
+///
+/// On `true` all of `out` is initialised. On `false` any part of the text may have been copied.
+///
+/// # Panics
+///
+/// If the lengths differ.
+#[inline(always)]
+pub(crate) fn copy_if_unchanged(text: &str, out: &mut [MaybeUninit<u8>]) -> bool {
+    let bytes = text.as_bytes();
+    assert!(bytes.len() == out.len());
+    match bytes.len() {
+        4..=16 => block::first_to_encode(cast(copy::<4>(bytes, out))).is_none(),
+        17..=64 => block::all_unchanged(copy::<16>(bytes, out)),
+        0 => true,
+        1..=3 => none_changes(copy::<1>(bytes, out)),
+        _ => scan::copy_if_unchanged(bytes, out),
+    }
+}
+
+/// The length of the text in modified UTF-8.
+#[inline]
+pub(crate) fn encoded_len(text: &str) -> usize {
+    let bytes = text.as_bytes();
+    let unchanged = match bytes.len() {
+        4..=16 => block::first_to_encode(cast(load::<4>(bytes))).is_none(),
+        17..=64 => block::all_unchanged(load::<16>(bytes)),
+        0 => true,
+        1..=3 => none_changes(load::<1>(bytes)),
+        _ => false,
+    };
+    if unchanged { bytes.len() } else { bytes.len() + scan::growth(bytes) }
+}
+
+#[inline(always)]
+fn none_changes([[a], [b], [c], [d]]: [[u8; 1]; 4]) -> bool {
+    !(changes(a) | changes(b) | changes(c) | changes(d))
+}
+
+/// The body as it stands, if it is UTF-8 that `readUTF` reads as the same text: that is, with no
+/// four-byte sequence.
+#[inline(always)]
+pub(crate) fn as_str(body: &[u8]) -> Option<&str> {
+    let ascii = match body.len() {
+        4..=16 => {
+            let [a, b, c, d]: [u32; 4] = cast(load::<4>(body));
+            (a | b | c | d) & 0x8080_8080 == 0
+        }
+        17..=64 => block::all_ascii(load::<16>(body)),
+        0 => true,
+        1..=3 => cast::<_, u32>(load::<1>(body)) & 0x8080_8080 == 0,
+        _ => false,
+    };
+    // SAFETY: ASCII is UTF-8, and so is whatever `is_shared_utf8` accepts.
+    (ascii || scan::is_shared_utf8(body)).then(|| unsafe { str::from_utf8_unchecked(body) })
+}

@@ -4,7 +4,7 @@ use core::{arch::x86_64::*, mem::MaybeUninit};
 
 use bytemuck::cast;
 
-use super::scan::portable;
+use super::{block::store, scan::portable};
 
 const LANES: usize = 32;
 /// Bytes between two tests for an early exit.
@@ -66,11 +66,12 @@ pub(super) fn copy_if_unchanged(text: &[u8], out: &mut [MaybeUninit<u8>]) -> boo
 #[target_feature(enable = "avx2")]
 fn copy_unchanged<const N: usize>(text: &[u8], out: &mut [MaybeUninit<u8>]) -> bool {
     let mut highest = splat(0);
-    let out = out[..N].as_chunks_mut::<LANES>().0;
-    for (&bytes, out) in text[..N].as_chunks::<LANES>().0.iter().zip(out) {
-        *out = bytes.map(MaybeUninit::new);
+    let (text, out) = (&text[..N], &mut out[..N]);
+    for at in (0..N).step_by(LANES) {
+        let bytes = load(text, at);
+        store(&mut out[at..], cast::<_, [u8; LANES]>(bytes));
         // Takes `00` round to `ff`, so that one comparison finds it along with `f0` and up.
-        highest = _mm256_max_epu8(highest, _mm256_sub_epi8(cast(bytes), splat(1)));
+        highest = _mm256_max_epu8(highest, _mm256_sub_epi8(bytes, splat(1)));
     }
     !any_top_bit(at_least(highest, 0xef))
 }
@@ -94,28 +95,65 @@ pub(super) fn growth(text: &[u8]) -> usize {
     cast::<_, [u64; 4]>(sums).iter().sum::<u64>() as usize
 }
 
-/// With no four-byte sequences to allow, this is less work than validating UTF-8 in general.
 #[target_feature(enable = "avx2")]
 pub(super) fn is_shared_utf8(body: &[u8]) -> bool {
+    let ascii = ascii_prefix(body);
+    // Keeps enough of the prefix for a whole load.
+    ascii == body.len() || is_valid(&body[ascii.saturating_sub(CONTEXT + LANES)..])
+}
+
+/// The length of a prefix that is ASCII. It is the whole length for ASCII of 64 bytes or more.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn ascii_prefix(body: &[u8]) -> usize {
+    const PAIR: usize = 2 * LANES;
+    if body.len() < PAIR || !is_ascii::<PAIR>(body) {
+        return 0;
+    }
+    // From here on no load straddles a cache line.
+    let mut rest = &body[PAIR - body.as_ptr().addr() % PAIR..];
+    while rest.len() >= STRIDE && is_ascii::<STRIDE>(rest) {
+        rest = &rest[STRIDE..];
+    }
+    if rest.len() < STRIDE {
+        let last = body.len() - PAIR;
+        let middle = last.min(body.len() - rest.len());
+        if is_ascii::<PAIR>(&body[middle..]) & is_ascii::<PAIR>(&body[last..]) {
+            return body.len();
+        }
+    }
+    body.len() - rest.len()
+}
+
+/// Whether the first `N` bytes are ASCII.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn is_ascii<const N: usize>(bytes: &[u8]) -> bool {
+    let mut any = splat(0);
+    for &lanes in bytes[..N].as_chunks::<LANES>().0 {
+        any = _mm256_or_si256(any, cast(lanes));
+    }
+    !any_top_bit(any)
+}
+
+/// With no four-byte sequences to allow, this is less work than validating UTF-8 in general.
+#[inline(never)]
+#[target_feature(enable = "avx2")]
+fn is_valid(body: &[u8]) -> bool {
     if matches!(body, [.., 0xc0..=0xff] | [.., 0xe0..=0xff, _]) {
         return false;
     }
     let Some(last) = body.len().checked_sub(CONTEXT + LANES) else {
         let mut padded = [0; CONTEXT + LANES];
         padded[..body.len()].copy_from_slice(body);
-        return is_shared_utf8(&padded);
+        return is_valid(&padded);
     };
     let mut found =
         _mm256_or_si256(faults_at_start(load(body, 0)), faults_after_context(body, last));
     let mut rest = &body[LANES - CONTEXT..];
     while let Some(window) = rest.first_chunk::<{ CONTEXT + STRIDE }>() {
-        let starts = [0, LANES, 2 * LANES, 3 * LANES];
-        let mut any = load(window, 0);
-        for at in starts {
-            any = _mm256_or_si256(any, load(window, CONTEXT + at));
-        }
-        if any_top_bit(any) {
-            for at in starts {
+        if !(is_ascii::<LANES>(window) && is_ascii::<STRIDE>(&window[CONTEXT..])) {
+            for at in (0..STRIDE).step_by(LANES) {
                 found = _mm256_or_si256(found, faults_after_context(window, at));
             }
             if any_top_bit(found) {

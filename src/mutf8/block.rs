@@ -1,5 +1,7 @@
 //! Questions about sixteen bytes at once, in instructions that need no dispatch and so can be inlined.
 
+use core::mem::MaybeUninit;
+
 #[cfg(not(all(target_arch = "x86_64", target_feature = "sse2")))]
 pub(super) use portable::*;
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
@@ -7,6 +9,15 @@ pub(super) use sse2::*;
 
 pub(super) const BLOCK: usize = 16;
 pub(super) type Block = [u8; BLOCK];
+
+/// Initialises the start of `out`. The safe way, mapping `MaybeUninit::new` over the array, is
+/// compiled to a store for each byte and makes copying a string eight times as slow.
+#[inline(always)]
+#[allow(unsafe_code)]
+pub(super) fn store<const N: usize>(out: &mut [MaybeUninit<u8>], bytes: [u8; N]) {
+    // SAFETY: the slice is `N` bytes long, and a byte array needs no alignment.
+    unsafe { out[..N].as_mut_ptr().cast::<[u8; N]>().write(bytes) }
+}
 
 /// Integer arithmetic that flags a byte by setting its top bit. A borrow can flag bytes after the
 /// first true match as well, which is harmless: only the first one is used.
@@ -47,6 +58,12 @@ pub(super) mod portable {
     #[inline(always)]
     pub fn all_unchanged(blocks: [Block; 4]) -> bool {
         blocks.into_iter().all(|block| first_to_encode(block).is_none())
+    }
+
+    /// The first byte that has its top bit set.
+    #[inline(always)]
+    pub fn first_not_ascii(block: Block) -> Option<usize> {
+        first(u128::from_le_bytes(block))
     }
 
     /// The first byte that is `00` or from `f0` up.
@@ -110,6 +127,12 @@ mod sse2 {
             let right = _mm_max_epu8(less_one(c), less_one(d));
             _mm_movemask_epi8(at_least(_mm_max_epu8(left, right), 0xef)) == 0
         }
+    }
+
+    #[inline(always)]
+    pub fn first_not_ascii(block: Block) -> Option<usize> {
+        // SAFETY: this module is compiled only for targets with SSE2.
+        first(unsafe { _mm_movemask_epi8(cast(block)) })
     }
 
     #[inline(always)]

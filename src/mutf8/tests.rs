@@ -199,13 +199,14 @@ fn block_searches_match_a_byte_loop() {
         let expected = (
             bytes.is_ascii(),
             !bytes.iter().any(|&byte| changes(byte)),
+            first.iter().position(|byte| !byte.is_ascii()),
             first.iter().position(|&byte| changes(byte)),
             first.iter().position(|byte| matches!(byte, 0xc0 | 0xed | 0xf0..)),
         );
         macro_rules! answers {
             ($($module:ident)::+) => {{
-                use $($module)::+::{all_ascii, all_unchanged, first_to_decode, first_to_encode};
-                (all_ascii(blocks), all_unchanged(blocks), first_to_encode(first), first_to_decode(first))
+                use $($module)::+::*;
+                (all_ascii(blocks), all_unchanged(blocks), first_not_ascii(first), first_to_encode(first), first_to_decode(first))
             }};
         }
         assert_eq!(answers!(block), expected, "{bytes:02x?}");
@@ -226,7 +227,7 @@ fn a_buffer_of_the_wrong_length_panics() {
 #[test]
 fn java_strings_order_and_print_as_expected() {
     // By UTF-16 unit, as in Java; by code point it is the other way round.
-    assert!(JavaString::from("😀") < JavaString::from("\u{ffff}"));
+    assert!(JavaString::from("😀").cmp(&"\u{ffff}".into()).is_lt());
     let text = "it's \"ж\"\n\0😀";
     assert_eq!(format!("{:?}", JavaString::from(text)), format!("{text:?}"));
     assert_eq!(format!("{:>3}", JavaString::from(vec![0xdc00])), "  \u{fffd}");

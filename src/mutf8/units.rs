@@ -11,15 +11,14 @@ pub(crate) fn encode_units(units: &[u16]) -> Vec<u8> {
         match unit {
             0x01..=0x7f => body.push(unit as u8),
             0x00 | 0x80..=0x7ff => body.extend([0xc0 | (unit >> 6) as u8, continuation(unit)]),
-            _ => body.extend(three_bytes(unit)),
+            _ => body.extend([
+                0xe0 | (unit >> 12) as u8,
+                continuation(unit >> 6),
+                continuation(unit),
+            ]),
         }
     }
     body
-}
-
-#[inline(always)]
-pub(super) fn three_bytes(unit: u16) -> [u8; 3] {
-    [0xe0 | (unit >> 12) as u8, continuation(unit >> 6), continuation(unit)]
 }
 
 #[inline(always)]

@@ -1,0 +1,19 @@
+//! Whole slices at once: recognising them behind serde's element-wise calls, and swapping them.
+
+mod growth;
+#[allow(unsafe_code)]
+mod packed;
+#[allow(unsafe_code)]
+mod pages;
+mod primitive;
+#[allow(unsafe_code)]
+mod swap;
+#[allow(unsafe_code)]
+mod vec_visitor;
+
+pub(crate) use growth::{collect, exact_len, make_room};
+pub(crate) use packed::{Packed, unpack_into, unpack_onto};
+pub(crate) use pages::advise_huge_pages;
+pub(crate) use primitive::Kind;
+pub use primitive::Primitive;
+pub(crate) use vec_visitor::{Elements, visit_elements};

@@ -1,0 +1,134 @@
+//! Slices of primitives seen as bytes, and bytes turned into primitives.
+
+use alloc::vec::Vec;
+use core::any::TypeId;
+use core::mem::MaybeUninit;
+use core::{ptr, slice};
+
+use super::primitive::{Kind, Primitive, Sealed, for_each_kind};
+use super::swap;
+use crate::config::NumberStyle;
+
+/// A slice of primitives with its type moved to run time, so that one routine serves them all.
+#[derive(Clone, Copy)]
+pub(crate) struct Packed<'a> {
+    kind: Kind,
+    /// In the machine's order, and a whole number of elements.
+    bytes: &'a [u8],
+}
+
+impl<'a> Packed<'a> {
+    #[inline(always)]
+    pub(crate) fn new<T: Primitive>(values: &'a [T]) -> Self {
+        Self::of(values)
+    }
+
+    #[inline(always)]
+    fn of<T>(values: &'a [T]) -> Self {
+        let kind = kind_of::<T>();
+        // SAFETY: a type with a `Kind` has no padding, so every byte of the slice is initialised.
+        let bytes = unsafe { slice::from_raw_parts(values.as_ptr().cast(), size_of_val(values)) };
+        Self { kind, bytes }
+    }
+
+    /// What is left in `iterator`, if it is a slice iterator over a primitive.
+    #[inline]
+    pub(crate) fn behind<I>(iterator: &'a I) -> Option<Self> {
+        let id = typeid::of::<I>();
+        macro_rules! compare {
+            ($type:ty, $kind:ident) => {
+                if id == TypeId::of::<slice::Iter<'static, $type>>() {
+                    // SAFETY: `I` is this iterator, with a lifetime that outlives `'a`, and the
+                    // iterator is covariant in it.
+                    let iterator =
+                        unsafe { &*ptr::from_ref(iterator).cast::<slice::Iter<'a, $type>>() };
+                    return Some(Self::of(iterator.as_slice()));
+                }
+            };
+        }
+        for_each_kind!(compare);
+        None
+    }
+
+    #[inline(always)]
+    pub(crate) fn kind(self) -> Kind {
+        self.kind
+    }
+
+    #[inline(always)]
+    pub(crate) fn len(self) -> usize {
+        self.bytes.len() / self.kind.width()
+    }
+
+    #[inline(always)]
+    pub(crate) fn native_bytes(self) -> &'a [u8] {
+        self.bytes
+    }
+
+    /// The longest start that takes at most `size` bytes, and the rest.
+    pub(crate) fn split_within(self, size: usize) -> (Self, Self) {
+        let size = self.bytes.len().min(size - size % self.kind.width());
+        let (start, rest) = self.bytes.split_at(size);
+        (Self { bytes: start, ..self }, Self { bytes: rest, ..self })
+    }
+
+    /// Initialises all of `out`, which must have the size of the slice.
+    #[inline(always)]
+    pub(crate) fn encode(self, out: &mut [MaybeUninit<u8>], style: NumberStyle) {
+        match self.kind {
+            Kind::F32 if style.canonical_nan => encode_canonical::<f32>(self.bytes, out, style),
+            Kind::F64 if style.canonical_nan => encode_canonical::<f64>(self.bytes, out, style),
+            kind => swap::copy(self.bytes, out, swap_width(kind, style.little_endian)),
+        }
+    }
+}
+
+fn encode_canonical<T: Primitive>(native: &[u8], out: &mut [MaybeUninit<u8>], style: NumberStyle) {
+    assert_eq!(native.len(), out.len());
+    for (from, to) in native.chunks_exact(size_of::<T>()).zip(out.chunks_exact_mut(size_of::<T>()))
+    {
+        let mut bytes = <T as Sealed>::Bytes::default();
+        bytes.as_mut().copy_from_slice(from);
+        let value = T::from_wire(bytes, cfg!(target_endian = "little")).canonical();
+        swap::copy(value.to_wire(style.little_endian).as_ref(), to, 1);
+    }
+}
+
+#[inline(always)]
+fn kind_of<T>() -> Kind {
+    Kind::of::<T>().expect("only primitives are moved in bulk")
+}
+
+#[inline(always)]
+fn swap_width(kind: Kind, little_endian: bool) -> usize {
+    if little_endian == cfg!(target_endian = "little") { 1 } else { kind.width() }
+}
+
+/// Appends the primitives that `wire` holds. Panics unless `T` has a [`Kind`].
+#[inline(always)]
+pub(crate) fn unpack_onto<T>(wire: &[u8], values: &mut Vec<T>, little_endian: bool) {
+    let count = wire.len() / kind_of::<T>().width();
+    unpack(wire, &mut values.spare_capacity_mut()[..count], little_endian);
+    // SAFETY: `unpack` initialised the next `count` elements.
+    unsafe { values.set_len(values.len() + count) };
+}
+
+/// Overwrites `values`, which must have the size of `wire`.
+#[inline(always)]
+pub(crate) fn unpack_into<T: Primitive>(wire: &[u8], values: &mut [T], little_endian: bool) {
+    // SAFETY: the layouts agree, and `unpack` stores only valid values.
+    let values = unsafe { &mut *(ptr::from_mut(values) as *mut [MaybeUninit<T>]) };
+    unpack(wire, values, little_endian);
+}
+
+#[inline(always)]
+fn unpack<T>(wire: &[u8], values: &mut [MaybeUninit<T>], little_endian: bool) {
+    let kind = kind_of::<T>();
+    // SAFETY: the same memory, as bytes that may be uninitialised. Any bytes are a valid number,
+    // and a `bool` gets only 0 or 1.
+    let out = unsafe { slice::from_raw_parts_mut(values.as_mut_ptr().cast(), size_of_val(values)) };
+    match kind {
+        Kind::Bool => swap::copy_booleans(wire, out),
+        _ => swap::copy(wire, out, swap_width(kind, little_endian)),
+    }
+}

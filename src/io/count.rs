@@ -1,0 +1,165 @@
+//! The count in front of a sequence, map or string, in each of the ways that Java code writes it.
+
+use super::{DataOutput, Source, varint};
+use crate::config::NumberStyle;
+use crate::error::{Fault, Result};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Count {
+    U8,
+    U16,
+    /// As `U8`, with the last value standing for -1.
+    NullableU8,
+    NullableU16,
+    I16,
+    I32,
+    I64,
+    /// Hadoop's.
+    VInt,
+    /// Seven bits to a byte, of a Java `int`.
+    Varint,
+    /// Not written: the layout gives the length.
+    Shared(u64),
+}
+
+impl Count {
+    pub(crate) const INT: Self = Self::I32;
+    pub(crate) const UTF: Self = Self::U16;
+    const U8_NULL: i64 = u8::MAX as i64;
+    const U16_NULL: i64 = u16::MAX as i64;
+
+    #[inline(always)]
+    fn max(self) -> i64 {
+        match self {
+            Self::U8 => u8::MAX.into(),
+            Self::U16 => u16::MAX.into(),
+            Self::NullableU8 => Self::U8_NULL - 1,
+            Self::NullableU16 => Self::U16_NULL - 1,
+            Self::I16 => i16::MAX.into(),
+            Self::I32 | Self::VInt | Self::Varint => i32::MAX.into(),
+            Self::I64 | Self::Shared(_) => i64::MAX,
+        }
+    }
+
+    /// The same count, with room made for Java's -1.
+    #[inline(always)]
+    pub(crate) fn nullable(self) -> Self {
+        match self {
+            Self::U8 => Self::NullableU8,
+            Self::U16 => Self::NullableU16,
+            signed => signed,
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn write(
+        self,
+        out: &mut DataOutput<'_>,
+        len: usize,
+        style: NumberStyle,
+    ) -> Result<()> {
+        match self {
+            Self::Shared(shared) if shared != len as u64 => {
+                Err(Fault::LengthMismatch { len, shared }.into())
+            }
+            _ if len as u64 > self.max() as u64 => {
+                Err(Fault::CountOverflow { len, max: self.max() }.into())
+            }
+            _ => self.write_raw(out, len as i64, style),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn write_raw(
+        self,
+        out: &mut DataOutput<'_>,
+        count: i64,
+        style: NumberStyle,
+    ) -> Result<()> {
+        match self {
+            Self::U8 | Self::NullableU8 => out.write_styled(count as u8, style),
+            Self::U16 | Self::NullableU16 | Self::I16 => out.write_styled(count as u16, style),
+            Self::I32 => out.write_styled(count as i32, style),
+            Self::I64 => out.write_styled(count, style),
+            Self::VInt => varint::write_vlong(out, count),
+            Self::Varint => varint::write_varint(out, (count as u32).into()),
+            Self::Shared(_) => Ok(()),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn read<'de, S: Source<'de>>(self, source: &mut S) -> Result<usize> {
+        let start = source.position();
+        let count = self.read_raw(source)?;
+        Self::to_len::<S>(count, start)
+    }
+
+    #[inline(always)]
+    pub(crate) fn read_raw<'de>(self, source: &mut impl Source<'de>) -> Result<i64> {
+        let or_minus_one = |count: i64, null: i64| if count == null { -1 } else { count };
+        Ok(match self {
+            Self::U8 => source.number::<u8>()?.into(),
+            Self::U16 => source.number::<u16>()?.into(),
+            Self::NullableU8 => or_minus_one(source.number::<u8>()?.into(), Self::U8_NULL),
+            Self::NullableU16 => or_minus_one(source.number::<u16>()?.into(), Self::U16_NULL),
+            Self::I16 => source.number::<i16>()?.into(),
+            Self::I32 => source.number::<i32>()?.into(),
+            Self::I64 => source.number()?,
+            Self::VInt => varint::read_vlong(source)?,
+            Self::Varint => (varint::read_varint(source, u32::BITS)? as i32).into(),
+            Self::Shared(len) => len as i64,
+        })
+    }
+
+    #[inline(always)]
+    pub(crate) fn to_len<'de, S: Source<'de>>(count: i64, start: u64) -> Result<usize> {
+        usize::try_from(count).map_err(|_| match count {
+            ..0 => S::fault(Fault::NegativeCount(count), start),
+            _ => S::fault(Fault::IntegerRange(count.into(), "usize"), start),
+        })
+    }
+}
+
+/// A count that is on the wire before its elements have been counted.
+#[derive(Clone, Copy)]
+pub(crate) struct OpenCount {
+    form: Count,
+    start: u64,
+    size: u8,
+    announced: Option<usize>,
+}
+
+impl OpenCount {
+    /// With nothing announced, a writer's bytes are held back until [`OpenCount::close`].
+    #[inline(always)]
+    pub(crate) fn open(
+        out: &mut DataOutput<'_>,
+        form: Count,
+        announced: Option<usize>,
+        style: NumberStyle,
+    ) -> Result<Self> {
+        let start = out.position();
+        let announced = match (announced, form) {
+            (Some(len), _) => form.write(out, len, style).map(|()| announced)?,
+            (None, Count::Shared(len)) => Some(usize::try_from(len).unwrap_or(usize::MAX)),
+            (None, _) => out.hold().and_then(|()| form.write(out, 0, style)).map(|()| None)?,
+        };
+        Ok(Self { form, start, size: (out.position() - start) as u8, announced })
+    }
+
+    #[inline(always)]
+    pub(crate) fn close(self, out: &mut DataOutput<'_>, given: usize) -> Result<()> {
+        if self.announced == Some(given) { Ok(()) } else { self.correct(out, given) }
+    }
+
+    #[inline(never)]
+    fn correct(self, out: &mut DataOutput<'_>, given: usize) -> Result<()> {
+        let (mut count, style) = ([0; 16], out.config.numbers);
+        let size = DataOutput::to_slice(&mut count, |count| self.form.write(count, given, style))?;
+        let old = self.start..self.start + u64::from(self.size);
+        match (out.replace(old, &count[..size], self.announced.is_none())?, self.announced) {
+            (false, Some(announced)) => Err(Fault::FalseLength { announced, given }.into()),
+            _ => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,333 @@
+//! Where bytes come from, and the reads that are the same for every source.
+
+use alloc::vec::Vec;
+use core::fmt;
+
+use serde::de::Visitor;
+
+use super::{DataInput, Observer};
+use crate::bulk::{self, Kind, Primitive};
+use crate::config::Config;
+use crate::error::{Error, Fault, Result, Step};
+
+/// How much of an array is taken from a stream at a time: it stays in cache until it is swapped.
+pub(super) const PIECE: usize = 128 << 10;
+
+/// Bytes of the input itself, or a copy that lasts until the next read.
+pub(crate) enum Lent<'de, 's> {
+    Input(&'de [u8]),
+    #[cfg_attr(not(feature = "std"), allow(dead_code))]
+    Copy(&'s [u8]),
+}
+
+impl<'de: 's, 's> Lent<'de, 's> {
+    #[inline(always)]
+    pub(crate) fn get(self) -> &'s [u8] {
+        match self {
+            Self::Input(bytes) => bytes,
+            Self::Copy(bytes) => bytes,
+        }
+    }
+}
+
+pub(crate) trait Source<'de> {
+    /// Errors need no details, since the input will be read again to find them.
+    const QUICK: bool = false;
+    /// An [`Observer`] wants to hear of the value's structure.
+    const OBSERVED: bool = false;
+
+    fn position(&self) -> u64;
+    fn remaining(&self) -> Option<u64>;
+    fn config(&mut self) -> &mut Config;
+    /// Fills a buffer of a few bytes.
+    fn fill(&mut self, buffer: &mut [u8]) -> Result<()>;
+    /// Memory is taken only as the bytes arrive.
+    fn bytes(&mut self, len: usize) -> Result<Lent<'de, '_>>;
+    /// Whether [`Source::bytes`] copies.
+    fn is_stream(&self) -> bool;
+    /// Runs `read` on this source as a `DataInput`.
+    fn lend(&mut self, read: &mut dyn FnMut(&mut DataInput<'_>) -> Result<()>) -> Result<()>;
+
+    #[inline(always)]
+    fn little_endian(&self) -> bool {
+        false
+    }
+
+    /// Says that a struct failed, so that its place in a quick source need not be kept.
+    #[inline(always)]
+    fn abandon(&mut self) {}
+
+    #[inline(always)]
+    fn observe<T>(&mut self, _tell: impl FnOnce(&mut dyn Observer) -> T) -> Option<T> {
+        None
+    }
+
+    /// Tells the observer what the bytes just read mean.
+    #[inline(always)]
+    fn note(&mut self, meaning: fmt::Arguments<'_>) {
+        let end = self.position();
+        self.observe(|observer| observer.item(end, meaning));
+    }
+
+    #[inline(always)]
+    fn note_count(&mut self, len: usize) {
+        if Self::OBSERVED {
+            self.note(format_args!("count {len}"));
+        }
+    }
+
+    /// Reads a part of a value; an error gets the part's offset and its place in the path.
+    #[inline(always)]
+    fn part<C, T>(
+        &mut self,
+        context: &mut C,
+        step: impl Fn(&C) -> Step,
+        read: impl FnOnce(&mut Self, &mut C) -> Result<T>,
+    ) -> Result<T> {
+        if Self::QUICK {
+            return read(self, context);
+        }
+        let start = self.position();
+        if Self::OBSERVED {
+            self.observe(|observer| observer.enter(step(context)));
+        }
+        let value = read(self, context).map_err(|error| error.at(start).within(step(context)));
+        if Self::OBSERVED && value.is_ok() {
+            self.observe(|observer| observer.leave());
+        }
+        value
+    }
+
+    /// Makes an error about what was read from `start` on.
+    #[inline(always)]
+    fn fault(fault: Fault, start: u64) -> Error {
+        if Self::QUICK { Error::BLANK } else { fault.at(start).blaming_input() }
+    }
+
+    #[inline(always)]
+    fn number<T: Primitive>(&mut self) -> Result<T> {
+        let mut bytes = T::Bytes::default();
+        self.fill(bytes.as_mut())?;
+        Ok(T::from_wire(bytes, self.little_endian()))
+    }
+
+    /// Hands `take` the next `count` items of `width` bytes, in pieces of whole items.
+    #[inline(always)]
+    fn pieces(
+        &mut self,
+        count: usize,
+        width: usize,
+        mut take: impl FnMut(&[u8]) -> Result<()>,
+    ) -> Result<()> {
+        let (start, size) = (self.position(), (count as u64).saturating_mul(width as u64));
+        if self.remaining().is_some_and(|remaining| remaining < size) {
+            return Err(Self::fault(Fault::UnexpectedEnd(size), start));
+        }
+        if !self.is_stream() {
+            return take(self.bytes(size as usize)?.get());
+        }
+        let mut left = count;
+        while left > 0 {
+            let items = left.min(PIECE / width);
+            match self.bytes(items * width) {
+                Ok(piece) => take(piece.get())?,
+                Err(error) => return Err(ended(error, size, start)),
+            }
+            left -= items;
+        }
+        Ok(())
+    }
+
+    /// Appends `count` primitives. `T` must be of that `kind`.
+    #[inline(always)]
+    fn array_onto<T>(&mut self, kind: Kind, count: usize, values: &mut Vec<T>) -> Result<()> {
+        let (little_endian, is_proven, mut left) =
+            (self.little_endian(), self.remaining().is_some(), count);
+        self.pieces(count, kind.width(), |piece| {
+            let arrived = piece.len() / kind.width();
+            bulk::make_room(values, if is_proven { left } else { arrived }, left)?;
+            bulk::unpack_onto(piece, values, little_endian);
+            left -= arrived;
+            Ok(())
+        })?;
+        let end = self.position();
+        self.observe(|observer| observer.array(end, kind));
+        Ok(())
+    }
+
+    /// Reads `count` primitives. `T` must be of that `kind`.
+    #[inline(always)]
+    fn array<T>(&mut self, kind: Kind, count: usize) -> Result<Vec<T>> {
+        let is_at_hand = !self.is_stream()
+            && self.remaining() >= Some((count as u64).saturating_mul(kind.width() as u64));
+        let mut values = Vec::with_capacity(if is_at_hand { count } else { 0 });
+        bulk::advise_huge_pages(values.spare_capacity_mut());
+        self.array_onto(kind, count, &mut values)?;
+        Ok(values)
+    }
+
+    /// Gives `visitor` the next `len` bytes, borrowed if the source allows it.
+    #[inline]
+    fn visit_bytes<V: Visitor<'de>>(&mut self, len: usize, visitor: V) -> Result<V::Value> {
+        /// Above this, a stream's bytes go straight into the vector that the visitor gets.
+        const SHORT: usize = 1 << 10;
+        if self.is_stream() && len > SHORT {
+            return visitor.visit_byte_buf(self.array(Kind::U8, len)?);
+        }
+        self.note_bytes(len);
+        match self.bytes(len)? {
+            Lent::Input(bytes) => visitor.visit_borrowed_bytes(bytes),
+            Lent::Copy(bytes) => visitor.visit_bytes(bytes),
+        }
+    }
+
+    /// Tells the observer of the bytes that are about to be read, if they are there.
+    #[inline(always)]
+    fn note_bytes(&mut self, len: usize) {
+        let end = (self.remaining() >= Some(len as u64)).then(|| self.position() + len as u64);
+        self.observe(|observer| end.map(|end| observer.array(end, Kind::U8)));
+    }
+
+    /// The bytes that a sequence with `depth` levels left may allocate before its elements arrive.
+    /// It halves with each level, so that nested false counts add up to little.
+    #[inline(always)]
+    fn credit(&mut self, depth: usize) -> usize {
+        let nesting = self.config().max_depth.saturating_sub(depth).min(63);
+        usize::try_from(self.remaining().unwrap_or(0).saturating_mul(16) >> nesting).unwrap_or(0)
+    }
+
+    /// How many of `count` elements a visitor may be told to expect.
+    #[inline(always)]
+    fn plausible(&self, count: usize) -> usize {
+        count.min(self.remaining().and_then(|bytes| usize::try_from(bytes).ok()).unwrap_or(1024))
+    }
+}
+
+/// Restates the end of a stream in terms of the whole item that was being read.
+#[cold]
+pub(super) fn ended(error: Error, size: u64, start: u64) -> Error {
+    use core::error::Error as _;
+    let ran_dry = error.kind() == crate::ErrorKind::UnexpectedEnd && error.source().is_none();
+    if ran_dry { Fault::UnexpectedEnd(size).at(start) } else { error.at(start) }
+}
+
+/// A big-endian slice, read as fast as possible: whatever fails is read again by a [`DataInput`].
+pub(crate) struct QuickSlice<'de> {
+    rest: &'de [u8],
+    abandoned: bool,
+    config: Config,
+}
+
+impl<'de> QuickSlice<'de> {
+    #[inline(always)]
+    pub(crate) fn new(bytes: &'de [u8], config: Config) -> Self {
+        Self { rest: bytes, abandoned: false, config }
+    }
+
+    /// The unread bytes; `None` if a type swallowed a failure that lost the place.
+    #[inline(always)]
+    pub(crate) fn rest(self) -> Option<&'de [u8]> {
+        (!self.abandoned).then_some(self.rest)
+    }
+
+    #[inline(always)]
+    fn take(&mut self, len: usize) -> Result<&'de [u8]> {
+        let Some((bytes, rest)) = self.rest.split_at_checked(len) else { return Err(Error::BLANK) };
+        self.rest = rest;
+        Ok(bytes)
+    }
+}
+
+impl<'de> Source<'de> for QuickSlice<'de> {
+    const QUICK: bool = true;
+
+    /// Only good for telling whether anything was read.
+    #[inline(always)]
+    fn position(&self) -> u64 {
+        self.rest.len() as u64
+    }
+
+    #[inline(always)]
+    fn remaining(&self) -> Option<u64> {
+        Some(self.rest.len() as u64)
+    }
+
+    #[inline(always)]
+    fn config(&mut self) -> &mut Config {
+        &mut self.config
+    }
+
+    #[inline(always)]
+    fn fill(&mut self, buffer: &mut [u8]) -> Result<()> {
+        buffer.copy_from_slice(self.take(buffer.len())?);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn bytes(&mut self, len: usize) -> Result<Lent<'de, '_>> {
+        self.take(len).map(Lent::Input)
+    }
+
+    #[inline(always)]
+    fn is_stream(&self) -> bool {
+        false
+    }
+
+    #[inline]
+    fn lend(&mut self, read: &mut dyn FnMut(&mut DataInput<'_>) -> Result<()>) -> Result<()> {
+        let mut input = DataInput::new(self.rest).with_config(self.config);
+        let outcome = read(&mut input);
+        (self.rest, self.config) =
+            (self.rest.get(input.position() as usize..).unwrap_or_default(), *input.config());
+        outcome
+    }
+
+    /// With every way out of a struct setting the cursor, its fields need not store it.
+    #[inline(always)]
+    fn abandon(&mut self) {
+        (self.rest, self.abandoned) = (&[], true);
+    }
+}
+
+/// A [`DataInput`] whose observer also hears of structs and fields.
+pub(crate) struct Observed<'de>(pub(crate) DataInput<'de>);
+
+impl<'de> Source<'de> for Observed<'de> {
+    const OBSERVED: bool = true;
+
+    fn position(&self) -> u64 {
+        self.0.position()
+    }
+
+    fn remaining(&self) -> Option<u64> {
+        self.0.remaining()
+    }
+
+    fn config(&mut self) -> &mut Config {
+        self.0.config()
+    }
+
+    fn fill(&mut self, buffer: &mut [u8]) -> Result<()> {
+        self.0.fill(buffer)
+    }
+
+    fn bytes(&mut self, len: usize) -> Result<Lent<'de, '_>> {
+        self.0.bytes(len)
+    }
+
+    fn is_stream(&self) -> bool {
+        self.0.is_stream()
+    }
+
+    fn lend(&mut self, read: &mut dyn FnMut(&mut DataInput<'_>) -> Result<()>) -> Result<()> {
+        self.0.lend(read)
+    }
+
+    fn little_endian(&self) -> bool {
+        Source::little_endian(&self.0)
+    }
+
+    fn observe<T>(&mut self, tell: impl FnOnce(&mut dyn Observer) -> T) -> Option<T> {
+        self.0.observe(tell)
+    }
+}

@@ -1,0 +1,197 @@
+//! Strings, in the three encodings that Java code uses.
+
+use alloc::borrow::Cow;
+use alloc::string::String;
+
+use serde::de::Visitor;
+
+use super::{Count, DataOutput, Lent, Source};
+use crate::bulk::Kind;
+use crate::config::NumberStyle;
+use crate::error::{Error, Fault, Result};
+use crate::mutf8::{self, JavaString};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Text {
+    /// `writeUTF`'s body; the count is of bytes.
+    Modified,
+    /// `getBytes(UTF_8)`; the count is of bytes.
+    Standard,
+    /// `writeChars`; the count is of UTF-16 units.
+    Chars,
+}
+
+/// A string that has been read, as cheaply as its bytes allowed.
+pub(crate) enum Str<'de, 's> {
+    Input(&'de str),
+    Copy(&'s str),
+    Decoded(String),
+}
+
+impl<'de> Str<'de, '_> {
+    #[inline]
+    pub(crate) fn into_cow(self) -> Cow<'de, str> {
+        match self {
+            Self::Input(text) => Cow::Borrowed(text),
+            Self::Copy(text) => Cow::Owned(text.into()),
+            Self::Decoded(text) => Cow::Owned(text),
+        }
+    }
+
+    #[inline(always)]
+    fn visit<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        match self {
+            Self::Input(text) => visitor.visit_borrowed_str(text),
+            Self::Copy(text) => visitor.visit_str(text),
+            Self::Decoded(text) => visitor.visit_string(text).map_err(advise_on_borrowing),
+        }
+    }
+}
+
+#[cold]
+fn advise_on_borrowing(error: Error) -> Error {
+    if !error.message().ends_with("expected a borrowed string") {
+        return error;
+    }
+    error.with_remedy("these bytes have to be decoded, so use `Cow<str>` or `String`")
+}
+
+impl Text {
+    /// What the count in front of `text` says.
+    #[inline(always)]
+    pub(crate) fn len(self, text: &str) -> usize {
+        match self {
+            Self::Modified => mutf8::encoded_len(text),
+            Self::Standard => text.len(),
+            Self::Chars => text.encode_utf16().count(),
+        }
+    }
+
+    /// Writes `text` with `count` in front.
+    #[inline(always)]
+    pub(crate) fn write(
+        self,
+        out: &mut DataOutput<'_>,
+        count: Count,
+        text: &str,
+        style: NumberStyle,
+    ) -> Result<()> {
+        if (self, count) == (Self::Modified, Count::UTF) {
+            return write_utf(out, text, style);
+        }
+        let len = self.len(text);
+        count.write(out, len, style)?;
+        match self {
+            Self::Modified => out.put_modified_utf8(text, len),
+            Self::Standard => out.write_all(text.as_bytes()),
+            Self::Chars => out.write_chars(text),
+        }
+    }
+
+    /// Gives `visitor` the string whose count said `len`.
+    #[inline(always)]
+    pub(crate) fn visit<'de, S: Source<'de>, V: Visitor<'de>>(
+        self,
+        source: &mut S,
+        len: usize,
+        visitor: V,
+    ) -> Result<V::Value> {
+        if !S::OBSERVED {
+            return self.read(source, len)?.visit(visitor);
+        }
+        let text = self.read(source, len)?.into_cow();
+        source.note(format_args!("{text:?}"));
+        match text {
+            Cow::Borrowed(text) => Str::Input(text),
+            Cow::Owned(text) => Str::Decoded(text),
+        }
+        .visit(visitor)
+    }
+
+    /// Reads the body of a string whose count said `len`.
+    #[inline(always)]
+    pub(crate) fn read<'de, 's, S: Source<'de>>(
+        self,
+        source: &'s mut S,
+        len: usize,
+    ) -> Result<Str<'de, 's>>
+    where
+        'de: 's,
+    {
+        let start = source.position();
+        if self == Self::Chars {
+            let text = String::from_utf16(&source.array(Kind::U16, len)?);
+            return text.map(Str::Decoded).map_err(|_| S::fault(Fault::InvalidUtf16, start));
+        }
+        let body = match source.bytes(len)? {
+            Lent::Input(body) => match mutf8::as_str(body) {
+                Some(text) => return Ok(Str::Input(text)),
+                None => Lent::Input(body),
+            },
+            Lent::Copy(body) => match mutf8::as_str(body) {
+                Some(text) => return Ok(Str::Copy(text)),
+                None => Lent::Copy(body),
+            },
+        };
+        match (self, body) {
+            (Self::Modified, body) => decode(body.get(), start).map(Str::Decoded),
+            (_, Lent::Input(body)) => validate(body, start).map(Str::Input),
+            (_, Lent::Copy(body)) => validate(body, start).map(Str::Copy),
+        }
+    }
+}
+
+#[inline(never)]
+fn validate(body: &[u8], start: u64) -> Result<&str> {
+    simdutf8::compat::from_utf8(body)
+        .map_err(|error| Fault::InvalidUtf8.at(start + error.valid_up_to() as u64))
+}
+
+#[inline(never)]
+fn decode(body: &[u8], start: u64) -> Result<String> {
+    mutf8::decode(body).map_err(|fault| locate(fault, start))
+}
+
+fn locate(fault: mutf8::Fault, start: u64) -> Error {
+    match fault {
+        mutf8::Fault::Malformed { at } => Fault::MalformedUtf.at(start + at as u64),
+        mutf8::Fault::LoneSurrogate { at } => Fault::LoneSurrogate.at(start + at as u64),
+    }
+}
+
+#[inline(always)]
+pub(crate) fn write_utf(out: &mut DataOutput<'_>, text: &str, style: NumberStyle) -> Result<()> {
+    #[inline(never)]
+    fn measure_and_write(out: &mut DataOutput<'_>, text: &str) -> Result<()> {
+        let len = mutf8::encoded_len(text);
+        write_utf_count(out, len)?;
+        out.put_modified_utf8(text, len)
+    }
+
+    if let Ok(len) = u16::try_from(text.len()) {
+        let count = if style.little_endian { len.to_le_bytes() } else { len.to_be_bytes() };
+        if out.put_unchanged_utf(count, text)? {
+            return Ok(());
+        }
+    }
+    measure_and_write(out, text)
+}
+
+fn write_utf_count(out: &mut DataOutput<'_>, len: usize) -> Result<()> {
+    let count = u16::try_from(len).map_err(|_| Fault::StringTooLong(len).at(out.position()))?;
+    out.write_unsigned_short(count)
+}
+
+pub(super) fn write_java_string(out: &mut DataOutput<'_>, text: &JavaString) -> Result<()> {
+    let body = mutf8::encode_units(text.units());
+    write_utf_count(out, body.len())?;
+    out.write_all(&body)
+}
+
+pub(super) fn read_java_string<'de>(source: &mut impl Source<'de>) -> Result<JavaString> {
+    let len = Count::UTF.read(source)?;
+    let start = source.position();
+    mutf8::decode_units(source.bytes(len)?.get())
+        .map(JavaString::from)
+        .map_err(|fault| locate(fault, start))
+}

@@ -1,0 +1,254 @@
+//! The cursor inside [`DataOutput`]: a window of memory that its store lends and renews.
+//!
+//! The paths that renew the window take and return it by value. Were they to borrow the cursor, the
+//! compiler could not keep it in registers while a struct is written.
+
+use core::hint::assert_unchecked;
+use core::marker::PhantomData;
+use core::mem::MaybeUninit;
+use core::ops::Range;
+use core::ptr::NonNull;
+use core::slice;
+
+use super::store::{MAX_GUESS, Need, Store, Window};
+use crate::bulk::{Kind, Packed};
+use crate::config::{Config, NumberStyle};
+use crate::error::Result;
+use crate::mutf8;
+
+/// Java's `DataOutput`: writes numbers, strings and arrays to a vector, a slice or a writer.
+///
+/// It exists for the length of a closure given to [`append_to_vec`](Self::append_to_vec),
+/// [`to_slice`](Self::to_slice), [`to_writer`](Self::to_writer) or [`measure`](Self::measure), so
+/// there is no flush to forget. See the [module's example](crate::io).
+///
+/// # Errors
+/// Every call fails if the slice is full or the writer fails.
+pub struct DataOutput<'a> {
+    /// `room` bytes at `at` are the unwritten end of the store's last window, and the rest of that
+    /// window is initialised.
+    at: NonNull<MaybeUninit<u8>>,
+    room: usize,
+    /// The position of the window's end.
+    end: u64,
+    store: NonNull<dyn Store + 'a>,
+    /// The store keeps no bytes, so the position may move on without any.
+    measuring: bool,
+    pub(crate) config: Config,
+    borrow: PhantomData<&'a mut dyn Store>,
+}
+
+impl<'a> DataOutput<'a> {
+    /// Runs `write` and commits its bytes; returns their number too.
+    #[inline(always)]
+    pub(super) fn run<S: Store, T>(
+        store: &mut S,
+        measuring: bool,
+        write: impl FnOnce(&mut DataOutput<'_>) -> Result<T>,
+    ) -> Result<(T, u64)> {
+        let mut store = NonNull::from(store);
+        // SAFETY: the store is borrowed for this call, and only this pointer reaches it.
+        let window = NonNull::from(unsafe { store.as_mut() }.spare());
+        let mut out = DataOutput {
+            at: window.cast(),
+            room: window.len(),
+            end: window.len() as u64,
+            store,
+            measuring,
+            config: Config::new(),
+            borrow: PhantomData,
+        };
+        let value = write(&mut out)?;
+        let position = out.position();
+        // SAFETY: the window is written up to the position, and is not used again.
+        unsafe { store.as_mut().commit(position) }?;
+        Ok((value, position))
+    }
+
+    /// How many bytes have been written.
+    #[inline(always)]
+    pub fn position(&self) -> u64 {
+        self.end - self.room as u64
+    }
+
+    /// Gives up the window, so that the store may be called.
+    #[inline(always)]
+    fn close_window(&mut self) -> u64 {
+        self.end = self.position();
+        self.room = 0;
+        self.end
+    }
+
+    fn committed_store(&mut self) -> Result<&mut (dyn Store + 'a)> {
+        let position = self.close_window();
+        // SAFETY: no window is in use, and the last one is written up to the position.
+        let store = unsafe { self.store.as_mut() };
+        // SAFETY: likewise.
+        unsafe { store.commit(position) }?;
+        Ok(store)
+    }
+
+    #[inline(always)]
+    fn renew(&mut self, need: Need) -> Result<()> {
+        /// # Safety
+        /// That of [`Store::commit`], and the store must be alive with no window in use.
+        #[cold]
+        #[inline(never)]
+        unsafe fn next_window(
+            mut store: NonNull<dyn Store + '_>,
+            position: u64,
+            need: Need,
+        ) -> Result<NonNull<Window>> {
+            // SAFETY: the caller's promise.
+            let store = unsafe { store.as_mut() };
+            // SAFETY: likewise.
+            unsafe { store.commit(position) }?;
+            store.prepare(need)?;
+            let window = store.spare();
+            assert!(window.len() >= need.least());
+            Ok(window.into())
+        }
+
+        let position = self.close_window();
+        // SAFETY: the window is closed, and was written up to the position.
+        let window = unsafe { next_window(self.store, position, need) }?;
+        (self.at, self.room, self.end) =
+            (window.cast(), window.len(), position + window.len() as u64);
+        // SAFETY: `next_window` asserted it.
+        unsafe { assert_unchecked(self.room >= need.least()) };
+        Ok(())
+    }
+
+    /// Lends `fill` the next `len` bytes, and takes them as written if it returns true.
+    ///
+    /// # Safety
+    /// `fill` must store no uninitialised byte, and must initialise them all if it returns true.
+    #[inline(always)]
+    pub(super) unsafe fn fill(
+        &mut self,
+        len: usize,
+        fill: impl FnOnce(&mut Window) -> bool,
+    ) -> Result<bool> {
+        if self.room < len {
+            self.renew(Need::Whole(len))?;
+        }
+        // SAFETY: `len` is within the room, and the caller's promise keeps the invariant.
+        unsafe {
+            let filled = fill(slice::from_raw_parts_mut(self.at.as_ptr(), len));
+            if filled {
+                (self.at, self.room) = (self.at.add(len), self.room - len);
+            }
+            Ok(filled)
+        }
+    }
+
+    /// Writes a few bytes in one piece.
+    #[inline(always)]
+    pub(crate) fn put(&mut self, bytes: &[u8]) -> Result<()> {
+        self.put_whole(Packed::new(bytes), NumberStyle::JAVA)
+    }
+
+    #[inline(always)]
+    fn put_whole(&mut self, values: Packed<'_>, style: NumberStyle) -> Result<()> {
+        let encode = |window: &mut Window| {
+            values.encode(window, style);
+            true
+        };
+        // SAFETY: `encode` initialises the whole window.
+        unsafe { self.fill(values.native_bytes().len(), encode) }.map(drop)
+    }
+
+    #[inline(always)]
+    pub(crate) fn put_packed(&mut self, values: Packed<'_>) -> Result<()> {
+        if values.native_bytes().len() <= self.room {
+            self.put_whole(values, self.config.numbers)
+        } else {
+            self.put_pieces(values)
+        }
+    }
+
+    #[inline(never)]
+    fn put_pieces(&mut self, mut values: Packed<'_>) -> Result<()> {
+        let bytes = values.native_bytes();
+        if self.measuring
+            || (values.kind().width() == Kind::U8.width() && self.committed_store()?.pass(bytes)?)
+        {
+            self.end += bytes.len() as u64;
+            return Ok(());
+        }
+        while values.len() > 0 {
+            self.renew(Need::Pieces(values.native_bytes().len()))?;
+            let (piece, rest) = values.split_within(self.room);
+            self.put_whole(piece, self.config.numbers)?;
+            values = rest;
+        }
+        Ok(())
+    }
+
+    /// Writes `count` and `text` if the window has room and modified UTF-8 changes nothing.
+    #[inline(always)]
+    pub(super) fn put_unchanged_utf(&mut self, count: [u8; 2], text: &str) -> Result<bool> {
+        let copy = |window: &mut Window| {
+            let (head, body) = window.split_at_mut(count.len());
+            head.copy_from_slice(&count.map(MaybeUninit::new));
+            mutf8::copy_if_unchanged(text, body)
+        };
+        let len = count.len() + text.len();
+        // SAFETY: `copy_if_unchanged` makes the promises that `fill` asks for.
+        Ok(len <= self.room && unsafe { self.fill(len, copy) }?)
+    }
+
+    /// Writes `text` in modified UTF-8, which must come to `len` bytes.
+    pub(super) fn put_modified_utf8(&mut self, text: &str, len: usize) -> Result<()> {
+        let encode = |window: &mut Window| {
+            mutf8::encode(text, window);
+            true
+        };
+        if self.measuring {
+            self.count_only(len);
+            return Ok(());
+        }
+        // SAFETY: `encode` initialises the whole window or panics.
+        unsafe { self.fill(len, encode) }.map(drop)
+    }
+
+    /// Moves on without writing. Does nothing unless the output only measures.
+    #[inline(always)]
+    pub(crate) fn count_only(&mut self, len: usize) {
+        self.end += if self.measuring { len as u64 } else { 0 };
+    }
+
+    /// One check for a whole struct, after which the compiler drops those of its fields.
+    #[inline(always)]
+    pub(crate) fn expect_fields(&mut self, fields: usize) -> Result<()> {
+        let guess = fields.saturating_mul(size_of::<u64>()).min(MAX_GUESS);
+        if self.room < guess { self.renew(Need::Guess(guess)) } else { Ok(()) }
+    }
+
+    /// Spares a fresh vector its first doublings. Few elements take under four bytes.
+    #[inline(always)]
+    pub(crate) fn expect_elements(&mut self, elements: usize) -> Result<()> {
+        self.reserve(elements.min(1 << 20) * 4)
+    }
+
+    /// Says that about `len` more bytes will follow, so that a vector can grow in one step.
+    #[inline(always)]
+    pub fn reserve(&mut self, len: usize) -> Result<()> {
+        if self.room < len && !self.measuring { self.renew(Need::Hint(len)) } else { Ok(()) }
+    }
+
+    /// See [`Store::hold`].
+    pub(super) fn hold(&mut self) -> Result<()> {
+        self.committed_store().map(|store| store.hold())
+    }
+
+    /// See [`Store::replace`].
+    pub(super) fn replace(&mut self, old: Range<u64>, new: &[u8], held: bool) -> Result<bool> {
+        let old_len = old.end - old.start;
+        let replaced = self.committed_store()?.replace(old, new, held)?;
+        if replaced {
+            self.end = self.end - old_len + new.len() as u64;
+        }
+        Ok(replaced)
+    }
+}

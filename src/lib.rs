@@ -1,6 +1,20 @@
 //! A serde data format whose bytes are those of Java's `DataOutput`.
 
+#![cfg_attr(not(any(feature = "std", test)), no_std)]
+
 extern crate alloc;
+
+mod bulk;
+mod config;
+mod de;
+mod error;
+pub mod io;
+mod layout;
+mod mutf8;
+mod ser;
+pub mod tagged;
+mod tagged_encoding;
+pub mod with;
 
 pub mod angel;
 #[cfg(feature = "std")]
@@ -9,3 +23,13 @@ pub mod hadoop;
 pub mod nd4j;
 #[cfg(feature = "std")]
 pub mod systemds;
+
+pub use config::Config;
+pub use de::{Deserializer, from_slice, take_from_slice};
+#[cfg(feature = "std")]
+pub use de::{Records, from_reader, records};
+pub use error::{Error, ErrorKind, Result};
+pub use mutf8::JavaString;
+#[cfg(feature = "std")]
+pub use ser::to_writer;
+pub use ser::{Serializer, append_to_vec, serialized_size, to_slice, to_vec};

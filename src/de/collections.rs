@@ -1,0 +1,143 @@
+//! Reading the elements of sequences and the entries of maps.
+
+use alloc::vec::Vec;
+use core::marker::PhantomData;
+
+use serde::de::{Deserialize, DeserializeSeed, MapAccess, Visitor};
+
+use super::decoder::Decoder;
+use crate::bulk::{self, Elements, Kind};
+use crate::error::{Error, Fault, Result, Step};
+use crate::io::Source;
+use crate::layout::Frame;
+
+#[inline(always)]
+pub(super) fn visit_sequence<'de, S: Source<'de>, V: Visitor<'de>>(
+    source: &mut S,
+    depth: usize,
+    len: usize,
+    visitor: V,
+) -> Result<V::Value> {
+    let mut elements = Counted { source, depth, len, index: 0, start: 0 };
+    let value = bulk::visit_elements(visitor, &mut elements)?;
+    elements.finish().map(|()| value)
+}
+
+#[inline(always)]
+pub(super) fn visit_map<'de, S: Source<'de>, V: Visitor<'de>>(
+    source: &mut S,
+    depth: usize,
+    len: usize,
+    visitor: V,
+) -> Result<V::Value> {
+    let mut entries = Counted { source, depth, len, index: 0, start: 0 };
+    let value = visitor.visit_map(&mut entries)?;
+    entries.finish().map(|()| value)
+}
+
+struct Counted<'a, S> {
+    source: &'a mut S,
+    depth: usize,
+    len: usize,
+    index: usize,
+    /// Where the current entry began.
+    start: u64,
+}
+
+#[inline(always)]
+fn part<'de, S: Source<'de>, T: DeserializeSeed<'de>>(
+    source: &mut S,
+    depth: usize,
+    index: usize,
+    seed: T,
+) -> Result<T::Value> {
+    source.part(
+        &mut Frame::new(depth),
+        |_| Step::Element(index),
+        |source, frame| seed.deserialize(Decoder::new(source, frame)),
+    )
+}
+
+/// Ends the element that began at `start`.
+#[inline(always)]
+fn finish_element<'de>(source: &mut impl Source<'de>, start: u64) -> Result<()> {
+    if source.position() == start { source.config().spend_empty_element() } else { Ok(()) }
+}
+
+impl<'de, S: Source<'de>> Counted<'_, S> {
+    /// A visitor that stops early would leave elements to be taken for the next field.
+    #[inline(always)]
+    fn finish(self) -> Result<()> {
+        match self.len - self.index {
+            0 => Ok(()),
+            left => Err(S::fault(Fault::UnreadElements(left), self.source.position())),
+        }
+    }
+}
+
+impl<'de, S: Source<'de>> Elements<'de> for Counted<'_, S> {
+    #[inline(always)]
+    fn next<T: DeserializeSeed<'de>>(&mut self, seed: T) -> Result<Option<T::Value>> {
+        if self.index == self.len {
+            return Ok(None);
+        }
+        let start = self.source.position();
+        self.index += 1;
+        let value = part(self.source, self.depth, self.index - 1, seed)?;
+        finish_element(self.source, start).map(|()| Some(value))
+    }
+
+    #[inline(always)]
+    fn all<T: Deserialize<'de>>(&mut self) -> Result<Vec<T>> {
+        self.index = self.len;
+        match Kind::of::<T>() {
+            Some(kind) => self.source.array(kind, self.len),
+            None => read_vec(self.source, self.depth, self.len),
+        }
+    }
+
+    #[inline(always)]
+    fn size_hint(&self) -> usize {
+        self.source.plausible(self.len - self.index)
+    }
+}
+
+#[inline]
+fn read_vec<'de, S: Source<'de>, T: Deserialize<'de>>(
+    source: &mut S,
+    depth: usize,
+    len: usize,
+) -> Result<Vec<T>> {
+    let credit = source.credit(depth);
+    bulk::collect(len, credit, |index| {
+        let start = source.position();
+        let value = part(source, depth, index, PhantomData)?;
+        finish_element(source, start).map(|()| value)
+    })
+}
+
+impl<'de, S: Source<'de>> MapAccess<'de> for &mut Counted<'_, S> {
+    type Error = Error;
+
+    #[inline(always)]
+    fn next_key_seed<K: DeserializeSeed<'de>>(&mut self, seed: K) -> Result<Option<K::Value>> {
+        if self.index == self.len {
+            return Ok(None);
+        }
+        self.start = self.source.position();
+        part(self.source, self.depth, self.index, seed).map(Some)
+    }
+
+    #[inline(always)]
+    fn next_value_seed<V: DeserializeSeed<'de>>(&mut self, seed: V) -> Result<V::Value> {
+        let index = self.index;
+        self.index = self.len.min(index + 1);
+        let value = part(self.source, self.depth, index, seed)?;
+        finish_element(self.source, self.start).map(|()| value)
+    }
+
+    #[inline(always)]
+    fn size_hint(&self) -> Option<usize> {
+        Some(Elements::size_hint(&**self))
+    }
+}

@@ -1,0 +1,308 @@
+//! Java's calls in serde's data model.
+
+use core::fmt::Debug;
+use core::mem;
+
+use serde::de::{Deserializer, Visitor};
+
+use super::fields::{Shape, visit_fields};
+use super::{collections, variants};
+use crate::bulk::Primitive;
+use crate::error::{Error, Fault, Result};
+use crate::io::{Count, RawRead, Source, Text};
+use crate::layout::{Adapter, Frame, Integer, MaybeLayout, NoLayout, TAGGED_MAP, Variant};
+use crate::tagged_encoding;
+
+/// Reads one value. Usually it is two pointers, and so is passed in registers.
+pub(super) struct Decoder<'a, S, L = NoLayout> {
+    source: &'a mut S,
+    /// That of the struct which this value is a field of.
+    frame: &'a mut Frame,
+    layout: L,
+}
+
+impl<'a, S> Decoder<'a, S> {
+    #[inline(always)]
+    pub(super) fn new(source: &'a mut S, frame: &'a mut Frame) -> Self {
+        Self { source, frame, layout: NoLayout }
+    }
+}
+
+/// The frame for a value inside the one that `frame` is about.
+#[inline(always)]
+pub(super) fn nested<'de, S: Source<'de>>(source: &S, frame: &Frame) -> Result<Frame> {
+    frame.nested().map_err(|fault| S::fault(fault, source.position()))
+}
+
+impl<'de, S: Source<'de>, L: MaybeLayout> Decoder<'_, S, L> {
+    #[inline(always)]
+    fn shown<T: Debug>(&mut self, value: T) -> T {
+        if S::OBSERVED {
+            self.source.note(format_args!("{value:?}"));
+        }
+        value
+    }
+
+    #[inline(always)]
+    fn unadapted<T: Primitive>(mut self, found: &'static str) -> Result<T> {
+        self.layout.refuse(found)?;
+        self.source.number().map(|value| self.shown(value))
+    }
+
+    #[inline(always)]
+    fn integer<T: Integer>(mut self) -> Result<T> {
+        let value = if L::PRESENT {
+            self.layout.get().read_integer(self.source, self.frame)
+        } else {
+            self.source.number()
+        };
+        value.map(|value| self.shown(value))
+    }
+
+    #[inline(always)]
+    fn count(&self, found: &'static str) -> Result<Count> {
+        if L::PRESENT { self.layout.get().collection(found) } else { Ok(Count::INT) }
+    }
+
+    #[inline(always)]
+    fn sequence_len(&mut self, found: &'static str) -> Result<usize> {
+        let len = self.count(found)?.read(self.source)?;
+        self.frame.note_sequence(len);
+        self.source.note_count(len);
+        Ok(len)
+    }
+
+    #[inline(always)]
+    fn fields<V: Visitor<'de>>(
+        self,
+        shape: Shape,
+        found: &'static str,
+        visitor: V,
+    ) -> Result<V::Value> {
+        self.layout.refuse(found)?;
+        visit_fields(self.source, self.frame, shape, visitor)
+    }
+
+    #[inline(always)]
+    fn adapted<V: Visitor<'de>>(self, adapter: Adapter, visitor: V) -> Result<V::Value> {
+        match adapter {
+            Adapter::Tagged => {
+                self.layout.refuse("a tagged value")?;
+                tagged_encoding::read(self.source, self.frame.depth, |decoder| {
+                    visitor.visit_newtype_struct(decoder)
+                })
+            }
+            Adapter::Writable => {
+                self.layout.refuse("a `Writable`")?;
+                let inner = nested(self.source, self.frame)?.depth;
+                let depth = mem::replace(&mut self.source.config().max_depth, inner);
+                let value = RawRead::run(visitor, |read| self.source.lend(read));
+                self.source.config().max_depth = depth;
+                value
+            }
+            _ => {
+                let layout =
+                    self.layout.get().with(adapter, self.frame).map_err(Error::blaming_input)?;
+                visitor.visit_newtype_struct(Decoder {
+                    source: self.source,
+                    frame: self.frame,
+                    layout,
+                })
+            }
+        }
+    }
+}
+
+macro_rules! integers {
+    ($($method:ident => $visit:ident),*) => {$(
+        #[inline(always)]
+        fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+            visitor.$visit(self.integer()?)
+        }
+    )*};
+}
+
+impl<'de, S: Source<'de>, L: MaybeLayout> Deserializer<'de> for Decoder<'_, S, L> {
+    type Error = Error;
+
+    #[inline(always)]
+    fn is_human_readable(&self) -> bool {
+        self.layout.get().is_asked
+    }
+
+    fn deserialize_any<V: Visitor<'de>>(self, _: V) -> Result<V::Value> {
+        Err(Fault::NotSelfDescribing.into())
+    }
+
+    serde::forward_to_deserialize_any!(identifier ignored_any);
+
+    integers!(deserialize_i8 => visit_i8, deserialize_i16 => visit_i16, deserialize_i32 => visit_i32);
+    integers!(deserialize_u8 => visit_u8, deserialize_u16 => visit_u16, deserialize_u32 => visit_u32);
+    integers!(deserialize_i64 => visit_i64, deserialize_i128 => visit_i128);
+    integers!(deserialize_u64 => visit_u64, deserialize_u128 => visit_u128);
+
+    #[inline(always)]
+    fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        visitor.visit_bool(self.unadapted("a `bool`")?)
+    }
+
+    #[inline(always)]
+    fn deserialize_f32<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        visitor.visit_f32(self.unadapted("a float")?)
+    }
+
+    #[inline(always)]
+    fn deserialize_f64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        visitor.visit_f64(self.unadapted("a float")?)
+    }
+
+    #[inline]
+    fn deserialize_char<V: Visitor<'de>>(mut self, visitor: V) -> Result<V::Value> {
+        let start = self.source.position();
+        let character = if L::PRESENT && self.layout.get().is_code_point()? {
+            let point: i32 = self.source.number()?;
+            char::from_u32(point as u32)
+                .ok_or_else(|| S::fault(Fault::InvalidCodePoint(point), start))?
+        } else {
+            let unit: u16 = self.source.number()?;
+            char::from_u32(unit.into())
+                .ok_or_else(|| S::fault(Fault::SurrogateChar(unit), start))?
+        };
+        visitor.visit_char(self.shown(character))
+    }
+
+    #[inline(always)]
+    fn deserialize_str<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        let (count, text) =
+            if L::PRESENT { self.layout.get().string()? } else { (Count::UTF, Text::Modified) };
+        let len = count.read(self.source)?;
+        text.visit(self.source, len, visitor)
+    }
+
+    #[inline(always)]
+    fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        self.deserialize_str(visitor)
+    }
+
+    #[inline]
+    fn deserialize_bytes<V: Visitor<'de>>(mut self, visitor: V) -> Result<V::Value> {
+        let len = self.sequence_len("bytes")?;
+        self.source.visit_bytes(len, visitor)
+    }
+
+    #[inline]
+    fn deserialize_byte_buf<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        self.deserialize_bytes(visitor)
+    }
+
+    #[inline(always)]
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        let content = if L::PRESENT {
+            self.layout.get().read_presence(self.source)?.map(L::from)
+        } else {
+            self.source.number::<bool>()?.then_some(self.layout)
+        };
+        if S::OBSERVED {
+            self.source.note(format_args!("{}", if content.is_some() { "Some" } else { "None" }));
+        }
+        let Some(layout) = content else { return visitor.visit_none() };
+        let mut frame = nested(self.source, self.frame)?;
+        visitor.visit_some(Decoder { source: self.source, frame: &mut frame, layout })
+    }
+
+    #[inline(always)]
+    fn deserialize_unit<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        self.layout.refuse("a unit")?;
+        visitor.visit_unit()
+    }
+
+    #[inline(always)]
+    fn deserialize_unit_struct<V: Visitor<'de>>(
+        self,
+        _: &'static str,
+        visitor: V,
+    ) -> Result<V::Value> {
+        self.deserialize_unit(visitor)
+    }
+
+    #[inline(always)]
+    fn deserialize_newtype_struct<V: Visitor<'de>>(
+        self,
+        name: &'static str,
+        visitor: V,
+    ) -> Result<V::Value> {
+        if let Some(adapter) = Adapter::from_marker(name) {
+            return self.adapted(adapter, visitor);
+        }
+        let layout = L::from(self.layout.get().pass_into("a newtype")?);
+        let mut frame = nested(self.source, self.frame)?;
+        visitor.visit_newtype_struct(Decoder { source: self.source, frame: &mut frame, layout })
+    }
+
+    #[inline(always)]
+    fn deserialize_tuple<V: Visitor<'de>>(self, len: usize, visitor: V) -> Result<V::Value> {
+        self.fields(Shape::positional(None, len), "a tuple or an array", visitor)
+    }
+
+    #[inline(always)]
+    fn deserialize_tuple_struct<V: Visitor<'de>>(
+        self,
+        name: &'static str,
+        len: usize,
+        visitor: V,
+    ) -> Result<V::Value> {
+        self.fields(Shape::positional(Some(name), len), "a struct", visitor)
+    }
+
+    #[inline(always)]
+    fn deserialize_struct<V: Visitor<'de>>(
+        self,
+        name: &'static str,
+        names: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value> {
+        self.fields(Shape::named(name, names), "a struct", visitor)
+    }
+
+    #[inline(always)]
+    fn deserialize_enum<V: Visitor<'de>>(
+        self,
+        name: &'static str,
+        names: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value> {
+        let form = if L::PRESENT { self.layout.get().variant()? } else { Variant::Int };
+        visitor.visit_enum(variants::Enum {
+            source: self.source,
+            frame: self.frame,
+            form,
+            name,
+            names,
+        })
+    }
+
+    #[inline]
+    fn deserialize_seq<V: Visitor<'de>>(mut self, visitor: V) -> Result<V::Value> {
+        let depth = nested(self.source, self.frame)?.depth;
+        let len = self.sequence_len("a sequence")?;
+        collections::visit_sequence(self.source, depth, len, visitor)
+    }
+
+    #[inline]
+    fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        let (start, depth) = (self.source.position(), nested(self.source, self.frame)?.depth);
+        let count = self.count("a map")?.read_raw(self.source)?;
+        if count == i64::from(TAGGED_MAP) {
+            self.layout.refuse("a struct with `flatten`")?;
+            if S::OBSERVED {
+                self.source.note(format_args!("tagged"));
+            }
+            return tagged_encoding::read(self.source, self.frame.depth, |decoder| {
+                decoder.deserialize_map(visitor)
+            });
+        }
+        let len = Count::to_len::<S>(count, start)?;
+        self.source.note_count(len);
+        collections::visit_map(self.source, depth, len, visitor)
+    }
+}

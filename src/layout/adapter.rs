@@ -1,0 +1,103 @@
+//! The adapters that the format knows, and their reserved names.
+
+use crate::error::{Error, Fault};
+
+/// The independent things that an adapter can decide about a field.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Aspect {
+    Count,
+    Text,
+    Null,
+    /// How an integer, a character or a variant is spelled.
+    Form,
+    Dim,
+}
+
+impl Aspect {
+    pub(super) const COUNT: usize = 5;
+}
+
+macro_rules! adapters {
+    ($($(#[$doc:meta])* $adapter:ident $name:literal $($aspect:ident)?;)*) => {
+        #[derive(Clone, Copy, PartialEq, Eq)]
+        pub(crate) enum Adapter {
+            $($(#[$doc])* $adapter,)*
+        }
+
+        impl Adapter {
+            /// The newtype name that stands for it. No Rust type can be called so.
+            #[inline(always)]
+            pub(crate) const fn marker(self) -> &'static str {
+                match self {
+                    $(Self::$adapter => concat!("$java:", $name),)*
+                }
+            }
+
+            /// A constant once optimised, as the name is.
+            #[inline(always)]
+            pub(crate) fn from_marker(name: &str) -> Option<Self> {
+                let [b'$', b'j', b'a', b'v', b'a', b':', rest @ ..] = name.as_bytes() else { return None };
+                Self::from_name(rest)
+            }
+
+            #[inline(always)]
+            fn from_name(name: &[u8]) -> Option<Self> {
+                $(if name == $name.as_bytes() {
+                    return Some(Self::$adapter);
+                })*
+                None
+            }
+
+            pub(super) const fn name(self) -> &'static str {
+                match self {
+                    $(Self::$adapter => $name,)*
+                }
+            }
+
+            #[inline(always)]
+            pub(super) fn aspect(self) -> Option<Aspect> {
+                match self {
+                    $(Self::$adapter => None$(.or(Some(Aspect::$aspect)))?,)*
+                }
+            }
+        }
+    };
+}
+
+adapters! {
+    LenU8 "len_u8" Count;
+    LenU16 "len_u16" Count;
+    LenI16 "len_i16" Count;
+    LenI32 "len_i32" Count;
+    LenI64 "len_i64" Count;
+    LenVInt "len_vint" Count;
+    LenVarint "len_varint" Count;
+    SameLen "same_len" Count;
+    Product "product" Count;
+    Uuid "uuid" Count;
+    Utf8 "utf8" Text;
+    Chars "chars" Text;
+    NullInverted "null_inverted" Null;
+    NullAsMinusOne "null_as_minus_one" Null;
+    NullAsEmpty "null_as_empty" Null;
+    VInt "vint" Form;
+    Varint "varint" Form;
+    ZigZag "zigzag" Form;
+    EpochMillis "epoch_millis" Form;
+    CodePoint "code_point" Form;
+    TagU8 "tag_u8" Form;
+    ByName "by_name" Form;
+    Dim "dim" Dim;
+    /// Lets an adapter learn that this format is ours: inside this marker alone, the plain encoding
+    /// claims to be human-readable, which no other binary format does.
+    Ask "ask";
+    Tagged "tagged";
+    Writable "writable";
+}
+
+impl Adapter {
+    #[cold]
+    pub(super) fn misapplied(self, found: &'static str) -> Error {
+        Fault::Misapplied { adapter: self.name(), found }.into()
+    }
+}

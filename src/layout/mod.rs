@@ -1,0 +1,135 @@
+//! What the field adapters ask for, and the state that the fields of one struct share.
+//!
+//! An adapter reaches the format as a newtype with a reserved name. Each one sets one aspect of a
+//! [`Layout`], which the value inside either uses or refuses, so nothing leaks to the next field.
+
+mod adapter;
+mod frame;
+mod leaves;
+
+pub(crate) use adapter::Adapter;
+use adapter::Aspect;
+pub(crate) use frame::Frame;
+pub(crate) use leaves::{Integer, Variant};
+
+use crate::error::{Fault, Result};
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Layout {
+    adapters: [Option<Adapter>; Aspect::COUNT],
+    /// The length, if it is shared or was read in place of a null flag.
+    known_len: Option<u64>,
+    /// The option that the null aspect is about has been entered.
+    in_option: bool,
+    /// See [`Adapter::Ask`].
+    pub(crate) is_asked: bool,
+}
+
+/// A [`Layout`], or at no cost the lack of one.
+pub(crate) trait MaybeLayout: Copy {
+    const PRESENT: bool;
+
+    fn get(self) -> Layout;
+    fn from(layout: Layout) -> Self;
+
+    /// Refuses every adapter.
+    #[inline(always)]
+    fn refuse(self, found: &'static str) -> Result<()> {
+        if Self::PRESENT { self.get().allow(&[], found) } else { Ok(()) }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct NoLayout;
+
+impl MaybeLayout for NoLayout {
+    const PRESENT: bool = false;
+
+    #[inline(always)]
+    fn get(self) -> Layout {
+        Layout::EMPTY
+    }
+
+    #[inline(always)]
+    fn from(_: Layout) -> Self {
+        Self
+    }
+}
+
+impl MaybeLayout for Layout {
+    const PRESENT: bool = true;
+
+    #[inline(always)]
+    fn get(self) -> Layout {
+        self
+    }
+
+    #[inline(always)]
+    fn from(layout: Layout) -> Self {
+        layout
+    }
+}
+
+impl Layout {
+    const EMPTY: Self = Self {
+        adapters: [None; Aspect::COUNT],
+        known_len: None,
+        in_option: false,
+        is_asked: false,
+    };
+
+    /// Adds `adapter`, on a field of the struct that `frame` belongs to.
+    #[inline(always)]
+    pub(crate) fn with(mut self, adapter: Adapter, frame: &Frame) -> Result<Self> {
+        self.is_asked = adapter == Adapter::Ask;
+        let Some(aspect) = adapter.aspect() else { return Ok(self) };
+        if let Some(earlier) = self.adapters[aspect as usize].replace(adapter) {
+            return Err(Fault::Contradiction(earlier.name(), adapter.name()).into());
+        }
+        if aspect == Aspect::Count && self.in_option && self.is(Adapter::NullAsMinusOne) {
+            let found = "the inside of an option whose null is a count; put it around the option";
+            return Err(Fault::Misapplied { adapter: adapter.name(), found }.into());
+        }
+        self.known_len = match adapter {
+            Adapter::SameLen => Some(frame.sequence_len()?),
+            Adapter::Product => Some(frame.product()?),
+            Adapter::Uuid => Some(16),
+            _ => self.known_len,
+        };
+        Ok(self)
+    }
+
+    #[inline(always)]
+    fn of(self, aspect: Aspect) -> Option<Adapter> {
+        self.adapters[aspect as usize]
+    }
+
+    #[inline(always)]
+    fn is(self, adapter: Adapter) -> bool {
+        adapter.aspect().is_some_and(|aspect| self.of(aspect) == Some(adapter))
+    }
+
+    /// Refuses any adapter whose aspect is not `allowed`.
+    #[inline(always)]
+    fn allow(self, allowed: &[Aspect], found: &'static str) -> Result<()> {
+        let mut stray = self.adapters;
+        for &aspect in allowed {
+            stray[aspect as usize] = None;
+        }
+        let [count, text, null, form, dim] = stray;
+        match count.or(text).or(null).or(form).or(dim) {
+            Some(adapter) => Err(adapter.misapplied(found)),
+            None => Ok(()),
+        }
+    }
+
+    /// The layout of a newtype's or an option's content.
+    #[inline(always)]
+    pub(crate) fn pass_into(self, found: &'static str) -> Result<Self> {
+        self.of(Aspect::Dim).map_or(Ok(self), |dim| Err(dim.misapplied(found)))
+    }
+}
+
+/// The count that no collection has. It says that a map in the tagged encoding follows, which is
+/// how a struct with `flatten` is written.
+pub(crate) const TAGGED_MAP: i32 = i32::MIN;

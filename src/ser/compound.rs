@@ -1,0 +1,248 @@
+//! Writing the parts of structs, sequences and maps.
+
+use alloc::vec::Vec;
+
+use serde::ser::{self, Serialize};
+
+use super::encoder::Encoder;
+use super::mode::{Mode, WrittenField, WrittenStruct};
+use crate::error::{Error, Fault, Result, Step};
+use crate::io::{Count, DataOutput, OpenCount};
+use crate::layout::Frame;
+use crate::tagged_encoding::OutermostMap;
+
+/// The fields of a struct, tuple or variant.
+pub struct Fields<'a, 'o, M> {
+    out: &'a mut DataOutput<'o>,
+    frame: Frame,
+    mode: M,
+    position: usize,
+    /// Where the journal has this struct.
+    entry: Option<usize>,
+}
+
+#[allow(private_bounds)]
+impl<'a, 'o, M: Mode> Fields<'a, 'o, M> {
+    #[inline(always)]
+    pub(super) fn new(
+        out: &'a mut DataOutput<'o>,
+        frame: Frame,
+        mode: M,
+        name: Option<&'static str>,
+        len: usize,
+    ) -> Result<Self> {
+        if !M::COUNTS_ONLY {
+            out.expect_fields(len)?;
+        }
+        let entry = mode.journal().zip(name).map(|(journal, name)| {
+            let mut journal = journal.borrow_mut();
+            journal.push(WrittenStruct { name, fields: Vec::new() });
+            journal.len() - 1
+        });
+        Ok(Self { out, frame, mode, position: 0, entry })
+    }
+
+    /// Returns false if there is no journal.
+    #[inline(always)]
+    fn note(&mut self, name: Option<&'static str>, is_omitted: bool) -> bool {
+        self.frame.next_field();
+        self.position += 1;
+        let Some((journal, entry)) = self.mode.journal().zip(self.entry) else { return false };
+        journal.borrow_mut()[entry].fields.push(WrittenField { name, is_omitted });
+        true
+    }
+
+    #[inline(always)]
+    fn field<T: Serialize + ?Sized>(
+        &mut self,
+        name: Option<&'static str>,
+        value: &T,
+    ) -> Result<()> {
+        let position = self.position;
+        self.note(name, false);
+        let written = value.serialize(Encoder::new(self.out, &mut self.frame, self.mode));
+        written.map_err(|error| match name {
+            Some(name) => in_named_field(error, name),
+            None => in_position(error, position),
+        })
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn in_named_field(error: Error, name: &'static str) -> Error {
+    error.within(Step::Name(name.into()))
+}
+
+#[cold]
+#[inline(never)]
+fn in_position(error: Error, position: usize) -> Error {
+    error.within(Step::Position(position))
+}
+
+macro_rules! by_position {
+    ($($trait:ident::$method:ident),*) => {$(
+        impl<M: Mode> ser::$trait for Fields<'_, '_, M> {
+            type Ok = ();
+            type Error = Error;
+
+            #[inline(always)]
+            fn $method<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<()> {
+                self.field(None, value)
+            }
+
+            #[inline(always)]
+            fn end(self) -> Result<()> {
+                Ok(())
+            }
+        }
+    )*};
+}
+
+by_position!(
+    SerializeTuple::serialize_element,
+    SerializeTupleStruct::serialize_field,
+    SerializeTupleVariant::serialize_field
+);
+
+macro_rules! by_name {
+    ($($trait:ident),*) => {$(
+        impl<M: Mode> ser::$trait for Fields<'_, '_, M> {
+            type Ok = ();
+            type Error = Error;
+
+            #[inline(always)]
+            fn serialize_field<T: Serialize + ?Sized>(&mut self, name: &'static str, value: &T) -> Result<()> {
+                self.field(Some(name), value)
+            }
+
+            fn skip_field(&mut self, name: &'static str) -> Result<()> {
+                if self.note(Some(name), true) { Ok(()) } else { Err(in_named_field(Fault::SkippedField(name).into(), name)) }
+            }
+
+            #[inline(always)]
+            fn end(self) -> Result<()> {
+                Ok(())
+            }
+        }
+    )*};
+}
+
+by_name!(SerializeStruct, SerializeStructVariant);
+
+/// The elements of a sequence, or the entries of a map.
+pub struct Sequence<'a, 'o, M> {
+    out: &'a mut DataOutput<'o>,
+    parent: &'a mut Frame,
+    depth: usize,
+    mode: M,
+    count: OpenCount,
+    given: usize,
+}
+
+#[allow(private_bounds)]
+impl<'a, 'o, M: Mode> Sequence<'a, 'o, M> {
+    #[inline(always)]
+    pub(super) fn new(
+        out: &'a mut DataOutput<'o>,
+        parent: &'a mut Frame,
+        mode: M,
+        count: Count,
+        len: Option<usize>,
+    ) -> Result<Self> {
+        let depth = parent.nested()?.depth;
+        let count = OpenCount::open(out, count, len, M::style(out))?;
+        if !M::COUNTS_ONLY {
+            out.expect_elements(len.unwrap_or(0))?;
+        }
+        Ok(Self { out, parent, depth, mode, count, given: 0 })
+    }
+
+    /// Writes `entries` and ends the map.
+    #[inline(always)]
+    pub(super) fn write_entries(
+        mut self,
+        entries: impl Iterator<Item = (impl Serialize, impl Serialize)>,
+    ) -> Result<()> {
+        for (key, value) in entries {
+            let start = self.out.position();
+            self.part(&key)?;
+            self.part(&value)?;
+            self.finish_element(start)?;
+        }
+        self.count.close(self.out, self.given)
+    }
+
+    #[inline(always)]
+    fn part<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<()> {
+        let written =
+            value.serialize(Encoder::new(self.out, &mut Frame::new(self.depth), self.mode));
+        written.map_err(|error| error.in_element(self.given))
+    }
+
+    /// Ends the element that began at `start`.
+    #[inline(always)]
+    fn finish_element(&mut self, start: u64) -> Result<()> {
+        self.given += 1;
+        if self.out.position() == start { self.out.config.spend_empty_element() } else { Ok(()) }
+    }
+}
+
+impl<M: Mode> ser::SerializeSeq for Sequence<'_, '_, M> {
+    type Ok = ();
+    type Error = Error;
+
+    #[inline(always)]
+    fn serialize_element<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<()> {
+        let start = self.out.position();
+        self.part(value)?;
+        self.finish_element(start)
+    }
+
+    #[inline(always)]
+    fn end(self) -> Result<()> {
+        self.parent.note_sequence(self.given);
+        self.count.close(self.out, self.given)
+    }
+}
+
+/// A map with a count, or a struct with `flatten`.
+pub enum Map<'a, 'o, M> {
+    Counted { entries: Sequence<'a, 'o, M>, entry_start: u64 },
+    Tagged(OutermostMap<'a, 'o>),
+}
+
+impl<M: Mode> ser::SerializeMap for Map<'_, '_, M> {
+    type Ok = ();
+    type Error = Error;
+
+    #[inline(always)]
+    fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Result<()> {
+        match self {
+            Self::Counted { entries, entry_start } => {
+                *entry_start = entries.out.position();
+                entries.part(key)
+            }
+            Self::Tagged(map) => map.serialize_key(key),
+        }
+    }
+
+    #[inline(always)]
+    fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<()> {
+        match self {
+            Self::Counted { entries, entry_start } => {
+                entries.part(value)?;
+                entries.finish_element(*entry_start)
+            }
+            Self::Tagged(map) => map.serialize_value(value),
+        }
+    }
+
+    #[inline(always)]
+    fn end(self) -> Result<()> {
+        match self {
+            Self::Counted { entries, .. } => entries.count.close(entries.out, entries.given),
+            Self::Tagged(map) => map.end(),
+        }
+    }
+}

@@ -1,0 +1,14 @@
+//! Writing the plain encoding.
+
+mod compound;
+mod encoder;
+mod entry;
+mod mode;
+mod serializer;
+
+#[cfg(feature = "std")]
+pub use entry::to_writer;
+pub(crate) use entry::write;
+pub use entry::{append_to_vec, serialized_size, to_slice, to_vec};
+pub(crate) use mode::{Journal, Journaling, WrittenStruct};
+pub use serializer::Serializer;

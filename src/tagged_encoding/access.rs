@@ -1,0 +1,285 @@
+//! Reading the parts of lists, maps and variants.
+
+use alloc::string::ToString;
+use alloc::vec::Vec;
+use core::marker::PhantomData;
+use core::mem::discriminant;
+
+use serde::de::{
+    Deserialize, DeserializeSeed, Deserializer, EnumAccess, Error as _, IgnoredAny, MapAccess,
+    Unexpected, VariantAccess, Visitor,
+};
+
+use super::decoder::{Decoder, Names};
+use super::tag;
+use crate::bulk::{self, Elements, Kind};
+use crate::error::{Error, Fault, Result, Step};
+use crate::io::{Source, identifier, spellings};
+
+#[inline(always)]
+pub(super) fn visit_list<'de, S: Source<'de>, V: Visitor<'de>>(
+    decoder: Decoder<'_, 'de, S>,
+    expected: usize,
+    visitor: V,
+) -> Result<V::Value> {
+    let mut decoder = decoder.nested()?;
+    let len = decoder.count()?;
+    if S::OBSERVED && len < expected {
+        decoder.source.observe(|observer| observer.absent_field(&[]));
+    }
+    let mut list = List { decoder, len, index: 0 };
+    let value = bulk::visit_elements(visitor, &mut list)?;
+    match list.len - list.index {
+        0 => Ok(value),
+        left => Err(S::fault(Fault::UnreadElements(left), list.decoder.source.position())),
+    }
+}
+
+struct List<'a, 'de, S> {
+    decoder: Decoder<'a, 'de, S>,
+    len: usize,
+    index: usize,
+}
+
+impl<'de, S: Source<'de>> List<'_, 'de, S> {
+    #[inline(always)]
+    fn element<T: DeserializeSeed<'de>>(&mut self, index: usize, seed: T) -> Result<T::Value> {
+        let Decoder { source, names, depth, tag: list } = &mut self.decoder;
+        source.part(
+            &mut **names,
+            |_| Step::Element(index),
+            |source, names| {
+                let tag = match *list {
+                    tag::LIST => source.number()?,
+                    tag::FIRST_ARRAY => tag::FALSE + u8::from(source.number::<bool>()?),
+                    array => array - tag::ARRAY,
+                };
+                seed.deserialize(Decoder { source, names, depth: *depth, tag })
+            },
+        )
+    }
+}
+
+impl<'de, S: Source<'de>> Elements<'de> for List<'_, 'de, S> {
+    #[inline(always)]
+    fn next<T: DeserializeSeed<'de>>(&mut self, seed: T) -> Result<Option<T::Value>> {
+        if self.index == self.len {
+            return Ok(None);
+        }
+        self.index += 1;
+        self.element(self.index - 1, seed).map(Some)
+    }
+
+    #[inline]
+    fn all<T: Deserialize<'de>>(&mut self) -> Result<Vec<T>> {
+        self.index = self.len;
+        let Decoder { source, depth, tag: list, .. } = &mut self.decoder;
+        match Kind::of::<T>() {
+            Some(kind) if *list == tag::array_of(kind) => source.array(kind, self.len),
+            _ => bulk::collect(self.len, source.credit(*depth), |index| {
+                self.element(index, PhantomData)
+            }),
+        }
+    }
+
+    fn size_hint(&self) -> usize {
+        self.decoder.source.plausible(self.len - self.index)
+    }
+}
+
+/// `fields` are those of the struct that is wanted, if one is.
+#[inline(always)]
+pub(super) fn visit_map<'de, S: Source<'de>, V: Visitor<'de>>(
+    decoder: Decoder<'_, 'de, S>,
+    fields: &'static [&'static str],
+    visitor: V,
+) -> Result<V::Value> {
+    let mut decoder = decoder.nested()?;
+    let is_variant = decoder.tag == tag::VARIANT;
+    decoder.note(if is_variant { "variant" } else { "map" });
+    let mut map = Map {
+        decoder,
+        fields,
+        is_variant,
+        index: 0,
+        key_name: None,
+        seen: S::OBSERVED.then(Vec::new),
+        is_done: false,
+    };
+    let value = visitor.visit_map(&mut map)?;
+    if map.is_done || map.next_tag()?.is_none() {
+        Ok(value)
+    } else {
+        Err(map.decoder.fault(Fault::UnreadEntries))
+    }
+}
+
+struct Map<'a, 'de, S> {
+    decoder: Decoder<'a, 'de, S>,
+    fields: &'static [&'static str],
+    /// serde buffers a variant as a map of one entry. It has no `END`.
+    is_variant: bool,
+    index: usize,
+    /// The number of the current key's name, for an error's path.
+    key_name: Option<usize>,
+    /// For an observer: the numbers of all the keys' names.
+    seen: Option<Vec<usize>>,
+    is_done: bool,
+}
+
+impl<'de, S: Source<'de>> Map<'_, 'de, S> {
+    /// The next key's tag, or `None` at the end.
+    #[inline(always)]
+    fn next_tag(&mut self) -> Result<Option<u8>> {
+        if self.is_done || (self.is_variant && self.index > 0) {
+            return Ok(None);
+        }
+        let tag = self.decoder.source.number()?;
+        self.is_done = tag == tag::END && !self.is_variant;
+        if self.is_done {
+            self.decoder.note("end");
+        }
+        Ok((!self.is_done).then_some(tag))
+    }
+
+    fn report_absent_fields<K: Deserialize<'de>>(&mut self) {
+        let texts = &self.decoder.names.texts;
+        let seen = self.seen.iter().flatten().filter_map(|&name| identifier::<K>(&texts[name]));
+        let seen: Vec<_> = seen.map(|key| discriminant(&key)).collect();
+        for key in self.fields.iter().filter_map(|name| identifier::<K>(name)) {
+            if !seen.contains(&discriminant(&key)) {
+                let names: Vec<_> = spellings(&key, self.fields).collect();
+                self.decoder.source.observe(|observer| observer.absent_field(&names));
+            }
+        }
+    }
+}
+
+impl<'de, S: Source<'de>> MapAccess<'de> for &mut Map<'_, 'de, S> {
+    type Error = Error;
+
+    #[inline(always)]
+    fn next_key_seed<K: DeserializeSeed<'de>>(&mut self, seed: K) -> Result<Option<K::Value>> {
+        let start = self.decoder.source.position();
+        let Some(tag) = self.next_tag()? else { return Ok(None) };
+        let Decoder { source, names, depth, .. } = &mut self.decoder;
+        names.last = None;
+        let key = seed.deserialize(Decoder { source: &mut **source, names, depth: *depth, tag });
+        if S::QUICK {
+            return key.map(Some);
+        }
+        self.key_name = names.last;
+        if let Some(seen) = &mut self.seen {
+            seen.extend(self.key_name);
+        }
+        key.map(Some).map_err(|error| error.at(start))
+    }
+
+    #[inline(always)]
+    fn next_key<K: Deserialize<'de>>(&mut self) -> Result<Option<K>> {
+        let key = self.next_key_seed(PhantomData)?;
+        if S::OBSERVED && key.is_none() {
+            self.report_absent_fields::<K>();
+        }
+        Ok(key)
+    }
+
+    #[inline(always)]
+    fn next_value_seed<V: DeserializeSeed<'de>>(&mut self, seed: V) -> Result<V::Value> {
+        let Decoder { source, names, depth, .. } = &mut self.decoder;
+        let index = self.index;
+        self.index += 1;
+        let name = if S::QUICK { None } else { self.key_name };
+        let step = |names: &Names<'de>| {
+            name.map_or(Step::Element(index), |name| {
+                Step::Name(names.texts[name].to_string().into())
+            })
+        };
+        source.part(&mut **names, step, |source, names| {
+            seed.deserialize(Decoder::next(source, names, *depth)?)
+        })
+    }
+}
+
+/// A variant: its name alone if it has no content.
+pub(super) struct Enum<'a, 'de, S> {
+    decoder: Decoder<'a, 'de, S>,
+    has_content: bool,
+}
+
+impl<'a, 'de, S: Source<'de>> Enum<'a, 'de, S> {
+    #[inline(always)]
+    pub(super) fn visit<V: Visitor<'de>>(
+        mut decoder: Decoder<'a, 'de, S>,
+        visitor: V,
+    ) -> Result<V::Value> {
+        let has_content = decoder.tag == tag::VARIANT;
+        if has_content {
+            decoder = decoder.nested()?;
+            decoder.note("variant");
+            decoder.tag = decoder.source.number()?;
+        }
+        visitor.visit_enum(Self { decoder, has_content })
+    }
+
+    #[inline(always)]
+    fn content(self) -> Result<Decoder<'a, 'de, S>> {
+        if !self.has_content {
+            return Err(Error::invalid_type(Unexpected::UnitVariant, &"a variant with content"));
+        }
+        Decoder::next(self.decoder.source, self.decoder.names, self.decoder.depth)
+    }
+}
+
+impl<'de, S: Source<'de>> EnumAccess<'de> for Enum<'_, 'de, S> {
+    type Error = Error;
+    type Variant = Self;
+
+    #[inline(always)]
+    fn variant_seed<K: DeserializeSeed<'de>>(self, seed: K) -> Result<(K::Value, Self)> {
+        let Decoder { depth, tag, .. } = self.decoder;
+        if tag >= tag::SMALL_INT || (tag::I8..=tag::U64).contains(&tag) {
+            // A derived enum would take a number for a variant's index.
+            return Err(Error::invalid_type(
+                Unexpected::Other("an integer"),
+                &"the name of a variant",
+            ));
+        }
+        let variant = seed.deserialize(Decoder {
+            source: &mut *self.decoder.source,
+            names: self.decoder.names,
+            depth,
+            tag,
+        })?;
+        Ok((variant, self))
+    }
+}
+
+impl<'de, S: Source<'de>> VariantAccess<'de> for Enum<'_, 'de, S> {
+    type Error = Error;
+
+    /// Passes over any content, so that `#[serde(other)]` catches every variant that it does not know.
+    #[inline(always)]
+    fn unit_variant(self) -> Result<()> {
+        if self.has_content { IgnoredAny::deserialize(self.content()?).map(drop) } else { Ok(()) }
+    }
+
+    #[inline]
+    fn newtype_variant_seed<T: DeserializeSeed<'de>>(self, seed: T) -> Result<T::Value> {
+        seed.deserialize(self.content()?)
+    }
+
+    #[inline]
+    fn tuple_variant<V: Visitor<'de>>(self, len: usize, visitor: V) -> Result<V::Value> {
+        self.content()?.visit_list(len, visitor)
+    }
+
+    #[inline]
+    fn struct_variant<V: Visitor<'de>>(
+        self,
+        fields: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value> {
+        self.content()?.deserialize_struct("", fields, visitor)
+    }
+}

@@ -1,0 +1,285 @@
+//! How an adapter wraps a value in its reserved newtype, and how adapters nest.
+
+use core::fmt;
+use core::marker::PhantomData;
+
+use serde::de::{Deserialize, DeserializeSeed, Deserializer, Visitor};
+use serde::ser::{Serialize, Serializer};
+
+use crate::layout::Adapter;
+
+/// What can be an adapter's parameter in `#[serde(with = "...")]`: another adapter, or [`Plain`].
+///
+/// It is not meant to be implemented outside this crate.
+pub trait Adapt<T: ?Sized> {
+    #[doc(hidden)]
+    fn write<S: Serializer>(value: &T, serializer: S) -> Result<S::Ok, S::Error>
+    where
+        T: Serialize;
+
+    #[doc(hidden)]
+    fn read<'de, D: Deserializer<'de>>(deserializer: D) -> Result<T, D::Error>
+    where
+        T: Deserialize<'de>;
+}
+
+/// No further adapter: the default parameter of every adapter type.
+#[derive(Debug)]
+pub enum Plain {}
+
+impl<T: ?Sized> Adapt<T> for Plain {
+    #[inline(always)]
+    fn write<S: Serializer>(value: &T, serializer: S) -> Result<S::Ok, S::Error>
+    where
+        T: Serialize,
+    {
+        value.serialize(serializer)
+    }
+
+    #[inline(always)]
+    fn read<'de, D: Deserializer<'de>>(deserializer: D) -> Result<T, D::Error>
+    where
+        T: Deserialize<'de>,
+    {
+        T::deserialize(deserializer)
+    }
+}
+
+#[cfg(feature = "serde_with")]
+impl<T: Serialize + ?Sized> serde_with::SerializeAs<T> for Plain {
+    #[inline(always)]
+    fn serialize_as<S: Serializer>(value: &T, serializer: S) -> Result<S::Ok, S::Error> {
+        value.serialize(serializer)
+    }
+}
+
+#[cfg(feature = "serde_with")]
+impl<'de, T: Deserialize<'de>> serde_with::DeserializeAs<'de, T> for Plain {
+    #[inline(always)]
+    fn deserialize_as<D: Deserializer<'de>>(deserializer: D) -> Result<T, D::Error> {
+        T::deserialize(deserializer)
+    }
+}
+
+/// A value under the adapter `A`.
+pub(super) struct Under<'a, A, T: ?Sized>(&'a T, PhantomData<A>);
+
+impl<'a, A, T: ?Sized> Under<'a, A, T> {
+    #[inline(always)]
+    pub(super) fn new(value: &'a T) -> Self {
+        Self(value, PhantomData)
+    }
+}
+
+impl<A: Adapt<T>, T: Serialize + ?Sized> Serialize for Under<'_, A, T> {
+    #[inline(always)]
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        A::write(self.0, serializer)
+    }
+}
+
+/// Reads a `T` under the adapter `A`.
+pub(super) struct Seed<A, T>(PhantomData<(A, T)>);
+
+impl<A, T> Seed<A, T> {
+    pub(super) const NEW: Self = Self(PhantomData);
+}
+
+impl<'de, A: Adapt<T>, T: Deserialize<'de>> DeserializeSeed<'de> for Seed<A, T> {
+    type Value = T;
+
+    #[inline(always)]
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<T, D::Error> {
+        A::read(deserializer)
+    }
+}
+
+/// Human-readable formats are spared the newtype, which some of them would show.
+#[inline(always)]
+pub(crate) fn mark<S: Serializer>(
+    adapter: Adapter,
+    value: &(impl Serialize + ?Sized),
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    if serializer.is_human_readable() {
+        value.serialize(serializer)
+    } else {
+        serializer.serialize_newtype_struct(adapter.marker(), value)
+    }
+}
+
+#[inline(always)]
+pub(crate) fn unmark<'de, D: Deserializer<'de>, T: DeserializeSeed<'de>>(
+    adapter: Adapter,
+    seed: T,
+    deserializer: D,
+) -> Result<T::Value, D::Error> {
+    if deserializer.is_human_readable() {
+        seed.deserialize(deserializer)
+    } else {
+        inside(adapter, seed, deserializer)
+    }
+}
+
+#[inline(always)]
+fn inside<'de, D: Deserializer<'de>, T: DeserializeSeed<'de>>(
+    adapter: Adapter,
+    seed: T,
+    deserializer: D,
+) -> Result<T::Value, D::Error> {
+    deserializer.deserialize_newtype_struct(adapter.marker(), Inside(seed))
+}
+
+struct Inside<T>(T);
+
+impl<'de, T: DeserializeSeed<'de>> Visitor<'de> for Inside<T> {
+    type Value = T::Value;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a newtype")
+    }
+
+    #[inline(always)]
+    fn visit_newtype_struct<D: Deserializer<'de>>(
+        self,
+        deserializer: D,
+    ) -> Result<T::Value, D::Error> {
+        self.0.deserialize(deserializer)
+    }
+}
+
+/// A value that has one form under `adapter` in the plain encoding, and another everywhere else.
+/// To read one, give it two seeds.
+pub(super) struct TwoForms<J, O> {
+    pub(super) adapter: Adapter,
+    pub(super) java: J,
+    pub(super) other: O,
+}
+
+impl<J: Serialize, O: Serialize> TwoForms<J, O> {
+    #[inline(always)]
+    pub(super) fn write<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if serializer.is_human_readable() {
+            self.other.serialize(serializer)
+        } else {
+            mark(Adapter::Ask, self, serializer)
+        }
+    }
+}
+
+/// Inside [`Adapter::Ask`].
+impl<J: Serialize, O: Serialize> Serialize for TwoForms<J, O> {
+    #[inline(always)]
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let is_ours = serializer.is_human_readable();
+        if is_ours {
+            serializer.serialize_newtype_struct(self.adapter.marker(), &self.java)
+        } else {
+            self.other.serialize(serializer)
+        }
+    }
+}
+
+/// Which of the two forms was read.
+pub(super) enum Form<J, O> {
+    Java(J),
+    Other(O),
+}
+
+impl<'de, J: DeserializeSeed<'de>, O: DeserializeSeed<'de>> TwoForms<J, O> {
+    #[inline(always)]
+    pub(super) fn read<D: Deserializer<'de>>(
+        self,
+        deserializer: D,
+    ) -> Result<Form<J::Value, O::Value>, D::Error> {
+        if deserializer.is_human_readable() {
+            self.other.deserialize(deserializer).map(Form::Other)
+        } else {
+            inside(Adapter::Ask, self, deserializer)
+        }
+    }
+}
+
+/// Inside [`Adapter::Ask`].
+impl<'de, J: DeserializeSeed<'de>, O: DeserializeSeed<'de>> DeserializeSeed<'de>
+    for TwoForms<J, O>
+{
+    type Value = Form<J::Value, O::Value>;
+
+    #[inline(always)]
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Self::Value, D::Error> {
+        let is_ours = deserializer.is_human_readable();
+        if is_ours {
+            inside(self.adapter, self.java, deserializer).map(Form::Java)
+        } else {
+            self.other.deserialize(deserializer).map(Form::Other)
+        }
+    }
+}
+
+/// Reads a `T` under the `serde_as` type `A`.
+#[cfg(feature = "serde_with")]
+pub(super) struct SeedAs<A, T>(PhantomData<(A, T)>);
+
+#[cfg(feature = "serde_with")]
+impl<A, T> SeedAs<A, T> {
+    pub(super) const NEW: Self = Self(PhantomData);
+}
+
+#[cfg(feature = "serde_with")]
+impl<'de, A: serde_with::DeserializeAs<'de, T>, T> DeserializeSeed<'de> for SeedAs<A, T> {
+    type Value = T;
+
+    #[inline(always)]
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<T, D::Error> {
+        A::deserialize_as(deserializer)
+    }
+}
+
+/// Declares an adapter's type, and its module for use alone. The type must implement [`Adapt`].
+macro_rules! declare {
+    ($(#[$doc:meta])* $module:ident $type:ident) => {
+        #[doc = concat!("[`", stringify!($module), "`] as a type, to combine with the adapter `A`.")]
+        #[derive(Debug)]
+        pub struct $type<A = $crate::with::Plain>(core::marker::PhantomData<A>);
+
+        impl<A> $type<A> {
+            $crate::with::marker::functions!(Self);
+        }
+
+        $(#[$doc])*
+        pub mod $module {
+            $crate::with::marker::functions!(super::$type);
+        }
+    };
+}
+
+/// The two functions that `#[serde(with = "...")]` calls.
+macro_rules! functions {
+    ($adapter:ty) => {
+        /// Writes the field.
+        #[inline(always)]
+        pub fn serialize<T: serde::Serialize + ?Sized, S: serde::Serializer>(
+            value: &T,
+            serializer: S,
+        ) -> Result<S::Ok, S::Error>
+        where
+            $adapter: $crate::with::Adapt<T>,
+        {
+            <$adapter as $crate::with::Adapt<T>>::write(value, serializer)
+        }
+
+        /// Reads the field.
+        #[inline(always)]
+        pub fn deserialize<'de, T: serde::Deserialize<'de>, D: serde::Deserializer<'de>>(
+            deserializer: D,
+        ) -> Result<T, D::Error>
+        where
+            $adapter: $crate::with::Adapt<T>,
+        {
+            <$adapter as $crate::with::Adapt<T>>::read(deserializer)
+        }
+    };
+}
+
+pub(super) use {declare, functions};

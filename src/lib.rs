@@ -8,6 +8,7 @@ mod bulk;
 mod config;
 mod de;
 mod error;
+mod inspect;
 pub mod io;
 mod layout;
 mod mutf8;
@@ -29,6 +30,7 @@ pub use de::{Deserializer, from_slice, take_from_slice};
 #[cfg(feature = "std")]
 pub use de::{Records, from_reader, records};
 pub use error::{Error, ErrorKind, Result};
+pub use inspect::{Explanation, explain, to_vec_checked};
 pub use mutf8::JavaString;
 #[cfg(feature = "std")]
 pub use ser::to_writer;

@@ -29,9 +29,13 @@
 
 use alloc::vec::Vec;
 use core::marker::PhantomData;
+use core::mem::discriminant;
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use crate::config::Config;
+use crate::inspect::check;
 use crate::layout::Adapter;
 use crate::with::marker::{mark, unmark};
 
@@ -94,6 +98,27 @@ pub fn to_vec<T: Serialize + ?Sized>(value: &T) -> crate::Result<Vec<u8>> {
     crate::to_vec(&Tagged(value))
 }
 
+/// [`to_vec`], but only if the bytes read back as `value`; see
+/// [`to_vec_checked`](crate::to_vec_checked).
+///
+/// ```
+/// #[derive(serde::Serialize, serde::Deserialize)]
+/// #[serde(untagged)]
+/// enum Size { Exact(f64), Whole(i32) }
+///
+/// assert!(serde_dataoutput::tagged::to_vec_checked(&Size::Exact(1.0)).is_ok());
+/// assert!(serde_dataoutput::tagged::to_vec_checked(&Size::Whole(1)).is_err());
+/// ```
+///
+/// # Errors
+/// [`InvalidValue`](crate::ErrorKind::InvalidValue), with the field and the remedy, if the value
+/// would not read back; and those of [`to_vec`].
+pub fn to_vec_checked<T: Serialize + DeserializeOwned>(value: &T) -> crate::Result<Vec<u8>> {
+    check(Config::new(), &Tagged(value), |read: &Tagged<T>| {
+        discriminant(&read.0) == discriminant(value)
+    })
+}
+
 /// Writes `value` in the tagged encoding, as [`to_writer`](crate::to_writer) writes the plain one.
 ///
 /// ```
@@ -138,8 +163,6 @@ pub fn from_slice<'de, T: Deserialize<'de>>(bytes: &'de [u8]) -> crate::Result<T
 /// # Errors
 /// [`Io`](crate::ErrorKind::Io), and those of [`from_slice`] but for trailing bytes.
 #[cfg(feature = "std")]
-pub fn from_reader<T: serde::de::DeserializeOwned, R: std::io::Read>(
-    reader: R,
-) -> crate::Result<T> {
+pub fn from_reader<T: DeserializeOwned, R: std::io::Read>(reader: R) -> crate::Result<T> {
     crate::from_reader(reader).map(|Tagged(value)| value)
 }

@@ -38,11 +38,10 @@ impl<'a> Packed<'a> {
         macro_rules! compare {
             ($type:ty, $kind:ident) => {
                 if id == TypeId::of::<slice::Iter<'static, $type>>() {
+                    let pointer = ptr::from_ref(iterator).cast::<slice::Iter<'a, $type>>();
                     // SAFETY: `I` is this iterator, with a lifetime that outlives `'a`, and the
                     // iterator is covariant in it.
-                    let iterator =
-                        unsafe { &*ptr::from_ref(iterator).cast::<slice::Iter<'a, $type>>() };
-                    return Some(Self::of(iterator.as_slice()));
+                    return Some(Self::of(unsafe { &*pointer }.as_slice()));
                 }
             };
         }

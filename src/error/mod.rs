@@ -174,9 +174,14 @@ impl Error {
     #[cold]
     pub(crate) fn blaming_input(self) -> Self {
         match self.kind() {
-            ErrorKind::InvalidValue => self.edit(|details| details.kind = ErrorKind::InvalidData),
+            ErrorKind::InvalidValue => self.with_kind(ErrorKind::InvalidData),
             _ => self,
         }
+    }
+
+    #[cold]
+    pub(crate) fn with_kind(self, kind: ErrorKind) -> Self {
+        self.edit(|details| details.kind = kind)
     }
 
     #[cold]

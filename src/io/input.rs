@@ -106,6 +106,15 @@ impl<'a> DataInput<'a> {
         self.with_config(config)
     }
 
+    /// Runs `read` in the given byte order, for a part of a record that has its own.
+    #[inline(always)]
+    pub fn with_little_endian<T>(&mut self, on: bool, read: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = core::mem::replace(&mut self.config.numbers.little_endian, on);
+        let outcome = read(self);
+        self.config.numbers.little_endian = outer;
+        outcome
+    }
+
     pub(crate) fn observed_by(self, observer: Rc<RefCell<dyn Observer>>) -> Self {
         Self { observer: Some(observer), ..self }
     }

@@ -76,6 +76,15 @@ impl DataOutput<'_> {
         self.config = config;
     }
 
+    /// Runs `write` in the given byte order, for a part of a record that has its own.
+    #[inline(always)]
+    pub fn with_little_endian<T>(&mut self, on: bool, write: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = core::mem::replace(&mut self.config.numbers.little_endian, on);
+        let outcome = write(self);
+        self.config.numbers.little_endian = outer;
+        outcome
+    }
+
     number_calls! {
         /// `writeBoolean`.
         write_boolean(bool);

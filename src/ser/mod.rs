@@ -10,5 +10,5 @@ mod serializer;
 pub use entry::to_writer;
 pub(crate) use entry::write;
 pub use entry::{append_to_vec, serialized_size, to_slice, to_vec};
-pub(crate) use mode::{Journal, Journaling, WrittenStruct};
+pub(crate) use mode::{Journal, Journaling, WrittenField, WrittenStruct};
 pub use serializer::Serializer;

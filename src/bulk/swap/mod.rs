@@ -11,7 +11,7 @@ const SHORT: usize = 64;
 /// Panics unless the two have one length, a multiple of `width`.
 #[inline(always)]
 pub(super) fn copy(from: &[u8], to: &mut [MaybeUninit<u8>], width: usize) {
-    assert!(from.len() == to.len() && from.len() % width == 0);
+    assert!(from.len() == to.len() && from.len().is_multiple_of(width));
     match width {
         // SAFETY: the lengths are equal, and a shared and a unique slice cannot overlap.
         1 => unsafe {

@@ -19,6 +19,7 @@
 //!
 //! Every binary takes the same arguments, which `--help` lists.
 
+pub mod compare;
 mod jvm;
 mod markdown;
 mod memory;

@@ -65,9 +65,40 @@ impl Table {
         };
         print_table(&self.title, &header, &self.rows.iter().map(cells).collect::<Vec<_>>());
     }
+
+    /// Prints rows named `case: call` as a grid of our time and our speed as a multiple of the best
+    /// peer's. With `--all` it is [`print`](Self::print).
+    pub fn print_grid(self) {
+        if options().all {
+            return self.print();
+        }
+        let mut header = vec!["Work"];
+        let mut grid: Vec<Vec<String>> = Vec::new();
+        for row in &self.rows {
+            let (case, call) = row.name.rsplit_once(": ").expect("a row named `case: call`");
+            let column = header.iter().position(|&name| name == call).unwrap_or(header.len());
+            if column == header.len() {
+                header.push(call);
+            }
+            if grid.last().is_none_or(|cells| cells[0] != case) {
+                grid.push(vec![case.into()]);
+            }
+            let cells = grid.last_mut().expect("pushed above");
+            cells.resize(header.len(), String::new());
+            cells[column] = row.summary();
+        }
+        grid.iter_mut().for_each(|cells| cells.resize(header.len(), String::new()));
+        print_table(&self.title, &header, &grid);
+    }
 }
 
 impl Timed {
+    fn summary(&self) -> String {
+        let best = self.peers.iter().map(|&(_, nanos)| nanos).fold(f64::INFINITY, f64::min);
+        let missed = if best < self.ours { " MISSED" } else { "" };
+        format!("{}, {}x{missed}", duration(self.ours), three_digits(best / self.ours))
+    }
+
     fn cell(&self, column: &str) -> String {
         let mut peers: Vec<_> =
             self.peers.iter().filter(|(label, _)| label.column == column).collect();

@@ -1,0 +1,98 @@
+//! Each field adapter, against the peers on the same data with no adapter.
+
+use std::time::SystemTime;
+
+use harness::Table;
+use harness::compare::{Buffer, Call, Contest, SERDE, ours};
+use peers::data::{CYRILLIC, Event, Labels, Level, Uuid, many, texts};
+use peers::plain::Workload;
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde_dataoutput::with;
+
+const COUNT: usize = 10_000;
+
+/// Times a list of values that each go through the adapter.
+macro_rules! each {
+    ($table:ident, $adapter:literal, $element:ty, $what:literal, $values:expr) => {{
+        #[derive(PartialEq, Serialize, Deserialize)]
+        struct Adapted(#[serde(with = $adapter)] $element);
+
+        let plain: Vec<$element> = $values;
+        let adapted: Vec<_> = plain.iter().cloned().map(Adapted).collect();
+        rows(&mut $table, concat!($adapter, " on ", $what), &adapted, &plain);
+    }};
+}
+
+#[derive(PartialEq, Serialize, Deserialize)]
+struct SharedCount {
+    keys: Vec<i64>,
+    #[serde(with = "with::same_len")]
+    values: Vec<f32>,
+}
+
+#[derive(PartialEq, Serialize, Deserialize)]
+struct Matrix {
+    #[serde(with = "with::dim")]
+    rows: i32,
+    #[serde(with = "with::dim")]
+    columns: i32,
+    #[serde(with = "with::product")]
+    cells: Vec<f64>,
+}
+
+#[serde_with::serde_as]
+#[derive(PartialEq, Serialize, Deserialize)]
+struct Composed(#[serde_as(as = "with::LenU16<Vec<with::VInt>>")] Vec<i64>);
+
+pub fn run() {
+    let mut table = Table::new("Adapters");
+    let Labels { keys, values } = Labels { keys: many(1000), values: many(1000) };
+    let labels = Labels { keys: keys.clone(), values: values.clone() };
+    rows(&mut table, "with::same_len on 1k labels", &SharedCount { keys, values }, &labels);
+    let matrix = Matrix { rows: 100, columns: 100, cells: many(COUNT) };
+    rows(&mut table, "with::product on 100 x 100 f64", &matrix, &matrix.cells);
+
+    each!(table, "with::len_u8", Vec<i32>, "10k short lists", many(COUNT));
+    each!(table, "with::len_u16", Vec<i32>, "10k short lists", many(COUNT));
+    each!(table, "with::len_i64", Vec<i32>, "10k short lists", many(COUNT));
+    each!(table, "with::len_vint", Vec<i32>, "10k short lists", many(COUNT));
+    each!(table, "with::len_varint", Vec<i32>, "10k short lists", many(COUNT));
+    each!(table, "with::len_u16", Vec<f64>, "10 long lists", vec![many(1000); 10]);
+
+    each!(table, "with::utf8", String, "10k strings", many(COUNT));
+    each!(table, "with::chars", String, "10k strings", many(COUNT));
+    each!(table, "with::text", String, "10k Cyrillic strings", texts(COUNT, CYRILLIC, 3..=40));
+
+    let mut lists: Vec<Option<Vec<i32>>> = many(COUNT);
+    lists.iter_mut().for_each(|list| drop(list.take_if(|list| list.is_empty())));
+    each!(table, "with::null_inverted", Option<i32>, "10k options", many(COUNT));
+    each!(table, "with::null_as_minus_one", Option<Vec<i32>>, "10k lists", lists.clone());
+    each!(table, "with::null_as_empty", Option<Vec<i32>>, "10k lists", lists);
+
+    each!(table, "with::vint", i64, "10k i64", many(COUNT));
+    each!(table, "with::varint", i64, "10k i64", many(COUNT));
+    each!(table, "with::zigzag", i64, "10k i64", many(COUNT));
+    each!(table, "with::tag_u8", Event, "10k enums", many(COUNT));
+    each!(table, "with::by_name", Level, "10k enums", many(COUNT));
+    each!(table, "with::code_point", char, "10k chars", many(COUNT));
+    each!(table, "with::uuid", Uuid, "10k UUIDs", many(COUNT));
+    each!(table, "with::epoch_millis", SystemTime, "10k times", many(COUNT));
+
+    let numbers = Composed(many(COUNT));
+    rows(&mut table, "serde_as LenU16<Vec<VInt>> on 10k i64", &numbers, &numbers.0);
+    table.print_grid();
+}
+
+fn rows<A, T>(table: &mut Table, case: &str, adapted: &A, plain: &T)
+where
+    A: PartialEq + Serialize + DeserializeOwned,
+    T: Workload,
+{
+    for call in Call::BOTH_WAYS {
+        if let Some(contest) =
+            Contest::new(table, (case, call), &Buffer::default(), &ours(), adapted)
+        {
+            contest.against(SERDE, &T::codecs(), plain).row.run();
+        }
+    }
+}

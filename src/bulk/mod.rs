@@ -5,6 +5,8 @@ mod growth;
 mod packed;
 #[allow(unsafe_code)]
 mod pages;
+#[allow(unsafe_code)]
+pub(crate) mod pairs;
 mod primitive;
 #[allow(unsafe_code)]
 mod swap;

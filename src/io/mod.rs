@@ -26,6 +26,7 @@ mod handover;
 mod input;
 mod observer;
 mod output;
+#[allow(unsafe_code)]
 mod pairs;
 mod source;
 #[allow(unsafe_code)]

@@ -1,29 +1,92 @@
 //! Columns and values that are apart in memory and interleaved on the wire.
 
+use alloc::vec;
 use alloc::vec::Vec;
 
 use super::{DataInput, DataOutput, Source};
+use crate::bulk::pairs::{self, COUNT, PAIR};
 use crate::error::{Fault, Result};
 
-const PAIR: usize = size_of::<i32>() + size_of::<f64>();
+/// The most pairs and rows to encode at a time, so that a writer's buffer need not grow.
+const BATCH: usize = 2048;
 
 impl DataOutput<'_> {
     /// An `int` and a `double` for each pair, with no count, as in a row of `writeSparseRows`.
     ///
     /// # Errors
     /// [`InvalidValue`](crate::ErrorKind::InvalidValue) if the two lengths differ.
-    #[inline]
     pub fn write_pairs(&mut self, columns: &[i32], values: &[f64]) -> Result<()> {
         if columns.len() != values.len() {
             return Err(
                 Fault::LengthMismatch { len: values.len(), shared: columns.len() as u64 }.into()
             );
         }
-        columns.iter().zip(values).try_for_each(|(&column, &value)| {
-            self.write_int(column)?;
-            self.write_double(value)
+        if !self.writes_plain_numbers() {
+            return columns.iter().zip(values).try_for_each(|(&column, &value)| {
+                self.write_int(column)?;
+                self.write_double(value)
+            });
+        }
+        let mut batches = columns.chunks(BATCH).zip(values.chunks(BATCH));
+        batches.try_for_each(|(columns, values)| {
+            self.put_rows::<false>(&[0, columns.len()], columns, values)
         })
     }
+
+    /// The rows of a CSR matrix, each as its count and its pairs.
+    #[cfg_attr(not(feature = "std"), allow(dead_code))]
+    pub(crate) fn write_pair_rows(
+        &mut self,
+        mut starts: &[usize],
+        columns: &[i32],
+        values: &[f64],
+    ) -> Result<()> {
+        self.reserve(encoded_len::<true>(starts))?;
+        while let [start, end, ..] = *starts {
+            let ends = &starts[1..starts.len().min(BATCH)];
+            let rows = if self.writes_plain_numbers() {
+                ends.partition_point(|end| end - start <= BATCH)
+            } else {
+                0
+            };
+            if rows > 0 {
+                self.put_rows::<true>(&starts[..=rows], columns, values)?;
+            } else {
+                self.write_count(end - start)?;
+                self.write_pairs(&columns[start..end], &values[start..end])?;
+            }
+            starts = &starts[rows.max(1)..];
+        }
+        Ok(())
+    }
+
+    fn writes_plain_numbers(&self) -> bool {
+        !self.config.numbers.little_endian && !self.config.numbers.canonical_nan
+    }
+
+    fn put_rows<const COUNTED: bool>(
+        &mut self,
+        starts: &[usize],
+        columns: &[i32],
+        values: &[f64],
+    ) -> Result<()> {
+        let (len, before) = (encoded_len::<COUNTED>(starts), self.position());
+        self.count_only(len);
+        if self.position() != before {
+            return Ok(());
+        }
+        let encode = |window: &mut [_]| {
+            pairs::encode::<COUNTED>(starts, columns, values, window);
+            true
+        };
+        // SAFETY: `pairs::encode` makes the promises that `fill` asks for.
+        unsafe { self.fill(len, encode) }.map(drop)
+    }
+}
+
+fn encoded_len<const COUNTED: bool>(starts: &[usize]) -> usize {
+    let rows = starts.len() - 1;
+    (starts[rows] - starts[0]) * PAIR + if COUNTED { rows * COUNT } else { 0 }
 }
 
 impl DataInput<'_> {
@@ -37,14 +100,60 @@ impl DataInput<'_> {
     ) -> Result<()> {
         let little_endian = Source::little_endian(self);
         self.pieces(count, PAIR, |piece| {
-            let mut pairs = DataInput::new(piece).little_endian(little_endian);
-            for _ in 0..piece.len() / PAIR {
-                columns.push(pairs.read_int()?);
-                values.push(pairs.read_double()?);
+            let first = (columns.len(), values.len());
+            pairs::decode::<false>(&[0, piece.len() / PAIR], piece, columns, values);
+            if little_endian {
+                columns[first.0..].iter_mut().for_each(|column| *column = column.swap_bytes());
+                values[first.1..]
+                    .iter_mut()
+                    .for_each(|value| *value = f64::from_bits(value.to_bits().swap_bytes()));
             }
             Ok(())
         })?;
         self.note(format_args!("{count} pairs"));
         Ok(())
     }
+
+    /// The row starts, columns and values of `rows` rows that [`DataOutput::write_pair_rows`] wrote.
+    #[cfg_attr(not(feature = "std"), allow(dead_code))]
+    pub(crate) fn read_pair_rows(
+        &mut self,
+        rows: usize,
+    ) -> Result<(Vec<usize>, Vec<i32>, Vec<f64>)> {
+        let (mut columns, mut values) = (Vec::new(), Vec::new());
+        if let Some(bytes) = self.unobserved_rest().filter(|_| !Source::little_endian(self))
+            && let Some(starts) = find_row_starts(bytes, rows)
+        {
+            pairs::decode::<true>(
+                &starts,
+                self.read_slice(encoded_len::<true>(&starts))?,
+                &mut columns,
+                &mut values,
+            );
+            return Ok((starts, columns, values));
+        }
+        // This way also finds what is wrong with a slice that the quick way declined.
+        let mut starts = vec![0];
+        for row in 0..rows {
+            (self
+                .read_count()
+                .and_then(|count| self.read_pairs_onto(count, &mut columns, &mut values)))
+            .map_err(|error| error.in_element(row))?;
+            starts.push(columns.len());
+        }
+        Ok((starts, columns, values))
+    }
+}
+
+/// Follows the counts, so that the pairs can be allocated once. `None` unless all the rows are there.
+fn find_row_starts(bytes: &[u8], rows: usize) -> Option<Vec<usize>> {
+    let mut starts = (rows <= bytes.len() / COUNT).then(|| vec![0; rows + 1])?;
+    let (mut rest, mut entries) = (bytes, 0);
+    for end in &mut starts[1..] {
+        let count = usize::try_from(i32::from_be_bytes(*rest.first_chunk()?)).ok()?;
+        rest = rest[COUNT..].get(count.checked_mul(PAIR)?..)?;
+        entries += count;
+        *end = entries;
+    }
+    Some(starts)
 }

@@ -1,1 +1,5 @@
-//! Ready types.
+//! Apache SystemDS.
+
+mod sparse_rows;
+
+pub use sparse_rows::{SparseRow, SparseRows};

@@ -1,0 +1,39 @@
+//! Reading a data set.
+//!
+//! All but [`MatrixBlocks`] first scan the keys, skipping the values, and then fetch the blocks in
+//! the order that they need, on all cores.
+
+mod audit;
+mod dense;
+mod frame;
+mod index;
+mod records;
+mod sparse;
+mod stream;
+
+use super::DataSet;
+use crate::systemds::MatrixBlock;
+use crate::{Error, ErrorKind, Result};
+pub(super) use dense::dense_rows;
+pub use frame::FrameBlocks;
+use index::Index;
+pub(super) use records::open_part;
+pub use stream::{MatrixBlocks, PlacedBlock};
+
+pub(super) fn whole_matrix(data: &DataSet) -> Result<MatrixBlock> {
+    let (rows, cols) = (data.metadata().rows, data.metadata().cols);
+    if rows.max(cols) > MatrixBlock::MAX_SIDE as u64 {
+        let message =
+            format!("{rows} x {cols} is too large for one MatrixBlock; use matrix_blocks");
+        return Err(Error::new(ErrorKind::LimitExceeded, message));
+    }
+    let (rows, cols) = (rows as usize, cols as usize);
+    let index = Index::scan(data)?;
+    let matrix = match &index.entries[..] {
+        [only] if index.grid.block_count() == 1 => index.load_counting(only)?,
+        _ if index.is_dense() => dense::whole(&index, rows, cols)?,
+        _ => sparse::whole(&index, rows, cols)?,
+    };
+    index.finish()?;
+    Ok(matrix)
+}

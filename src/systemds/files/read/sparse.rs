@@ -1,0 +1,191 @@
+//! Joining blocks into one sparse matrix.
+//!
+//! For each row of blocks (a stripe) the non-zeros of every row are counted first, which tells where
+//! each block's share of a row belongs. A stripe that is too large to hold is read twice.
+
+use std::collections::BTreeMap;
+
+use rayon::prelude::*;
+
+use super::index::{Entry, Index};
+use super::records::{batch_len, changed};
+use crate::Result;
+use crate::systemds::matrix::Sparse;
+use crate::systemds::{MatrixBlock, SparseRows, memory};
+
+pub(super) fn whole(index: &Index, rows: usize, cols: usize) -> Result<MatrixBlock> {
+    let expected = index.expected_non_zeros();
+    let mut joined = Joined {
+        numbers: (expected < rows as u64).then(Vec::new),
+        starts: memory::with_room(1 + expected.min(rows as u64) as usize)?,
+        columns: memory::zeroed_to_fill(expected)?,
+        values: memory::zeroed_to_fill(expected)?,
+        len: 0,
+    };
+    let mut rest = &index.entries[..];
+    while !rest.is_empty() {
+        let last_row = rest[batch_of(rest).len() - 1].0.row;
+        let (batch, later) =
+            rest.split_at(rest.partition_point(|(square, _)| square.row <= last_row));
+        let stripes = batch
+            .par_chunk_by(|a, b| a.0.row == b.0.row)
+            .map(|entries| Stripe::count(index, entries));
+        joined.add(index, stripes.collect::<Result<_>>()?)?;
+        rest = later;
+    }
+    joined.finish(rows, cols)
+}
+
+/// The first entries, as many as are decoded at once.
+fn batch_of(entries: &[Entry]) -> &[Entry] {
+    &entries[..batch_len(entries.iter().map(|(_, record)| record))]
+}
+
+fn batches(mut entries: &[Entry]) -> impl Iterator<Item = &[Entry]> {
+    std::iter::from_fn(move || {
+        entries.split_off(..batch_of(entries).len()).filter(|batch| !batch.is_empty())
+    })
+}
+
+/// The matrix so far. `columns` and `values` are zero from `len` on.
+struct Joined {
+    /// The rows that `starts` is for, if most are empty.
+    numbers: Option<Vec<u32>>,
+    starts: Vec<usize>,
+    columns: Vec<i32>,
+    values: Vec<f64>,
+    len: usize,
+}
+
+impl Joined {
+    fn add(&mut self, index: &Index, mut stripes: Vec<Stripe<'_>>) -> Result<()> {
+        let start = self.len;
+        for stripe in &mut stripes {
+            let (first_row, stripe_start) =
+                ((stripe.entries[0].0.row * index.grid.side) as usize, self.len);
+            stripe.rows.for_each_non_zero(|row, count| {
+                match &mut self.numbers {
+                    Some(numbers) => numbers.push((first_row + row) as u32),
+                    None => self.starts.resize(first_row + row, self.len),
+                }
+                self.starts.push(self.len);
+                self.len += std::mem::replace(count, self.len - stripe_start);
+            });
+        }
+        memory::extend_with_zeros(&mut self.columns, self.len)?;
+        memory::extend_with_zeros(&mut self.values, self.len)?;
+
+        let (mut columns, mut values) = (&mut self.columns[start..], &mut self.values[start..]);
+        let tasks = stripes.into_iter().filter_map(|stripe| {
+            Some((
+                columns.split_off_mut(..stripe.non_zeros)?,
+                values.split_off_mut(..stripe.non_zeros)?,
+                stripe,
+            ))
+        });
+        let tasks: Vec<_> = tasks.collect();
+        tasks
+            .into_par_iter()
+            .try_for_each(|(columns, values, stripe)| stripe.copy(index, columns, values))
+    }
+
+    fn finish(self, rows: usize, cols: usize) -> Result<MatrixBlock> {
+        let Self { numbers, mut starts, mut columns, mut values, len } = self;
+        starts.resize(numbers.as_ref().map_or(rows, Vec::len) + 1, len);
+        columns.truncate(len);
+        values.truncate(len);
+        starts.shrink_to_fit();
+        columns.shrink_to_fit();
+        values.shrink_to_fit();
+        let stored = SparseRows::from_csr(starts, columns, values)?;
+        Ok(MatrixBlock::from_sparse(rows, cols, Sparse::from_valid(numbers, stored)))
+    }
+}
+
+struct Stripe<'a> {
+    entries: &'a [Entry],
+    /// The blocks of the first batch, which are usually all of them.
+    first_blocks: Vec<MatrixBlock>,
+    /// At first how many non-zeros each row has, later where in the stripe its next one goes.
+    rows: PerRow,
+    non_zeros: usize,
+}
+
+impl<'a> Stripe<'a> {
+    fn count(index: &Index, entries: &'a [Entry]) -> Result<Self> {
+        let (height, _) = index.grid.shape(entries[0].0);
+        let bytes: u64 = entries.iter().map(|(_, record)| record.stored_len).sum();
+        let rows = if height as u64 <= bytes {
+            PerRow::All(vec![0; height])
+        } else {
+            PerRow::Some(BTreeMap::new())
+        };
+        let mut stripe = Self { entries, first_blocks: Vec::new(), rows, non_zeros: 0 };
+        for batch in batches(entries) {
+            let blocks: Vec<_> =
+                batch.par_iter().map(|entry| index.load_counting(entry)).collect::<Result<_>>()?;
+            for block in &blocks {
+                block.stored_rows(0..height).for_each(|(row, cells)| {
+                    let count = cells.non_zero_count();
+                    *stripe.rows.get(row) += count;
+                    stripe.non_zeros += count;
+                });
+            }
+            if stripe.first_blocks.is_empty() {
+                stripe.first_blocks = blocks;
+            }
+        }
+        Ok(stripe)
+    }
+
+    fn copy(mut self, index: &Index, columns: &mut [i32], values: &mut [f64]) -> Result<()> {
+        for batch in batches(self.entries) {
+            let mut blocks = std::mem::take(&mut self.first_blocks);
+            if blocks.is_empty() {
+                blocks = batch.par_iter().map(|entry| index.load(entry)).collect::<Result<_>>()?;
+            }
+            for ((square, _), block) in batch.iter().zip(blocks) {
+                let shift = (square.col * index.grid.side) as i32;
+                for (row, cells) in block.stored_rows(0..block.rows()) {
+                    let next = self.rows.get(row);
+                    if *next + cells.non_zero_count() > values.len() {
+                        return Err(changed());
+                    }
+                    *next +=
+                        cells.copy_non_zeros(shift, &mut columns[*next..], &mut values[*next..]);
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A number for each row of a stripe, at first 0. A tall stripe may have few rows that matter.
+enum PerRow {
+    All(Vec<usize>),
+    Some(BTreeMap<usize, usize>),
+}
+
+impl PerRow {
+    #[inline]
+    fn get(&mut self, row: usize) -> &mut usize {
+        match self {
+            Self::All(numbers) => &mut numbers[row],
+            Self::Some(numbers) => numbers.entry(row).or_default(),
+        }
+    }
+
+    fn for_each_non_zero(&mut self, mut visit: impl FnMut(usize, &mut usize)) {
+        let mut visit = |row, number: &mut usize| {
+            if *number > 0 {
+                visit(row, number);
+            }
+        };
+        match self {
+            Self::All(numbers) => {
+                numbers.iter_mut().enumerate().for_each(|(row, number)| visit(row, number))
+            }
+            Self::Some(numbers) => numbers.iter_mut().for_each(|(&row, number)| visit(row, number)),
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! Files by path.
+
+use std::fs;
+use std::path::Path;
+
+use serde_dataoutput::hadoop::sequence_file::*;
+
+use super::raw_records;
+
+fn create(path: &Path) -> Writer<fs::File> {
+    let mut writer = Writer::create(path, &Header::new("Key", "Value")).unwrap();
+    writer.append_raw(b"k", b"v").and_then(|()| writer.flush()).unwrap();
+    writer
+}
+
+#[test]
+fn the_old_file_and_its_checksums_stay_until_the_new_one_is_finished() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("data");
+    fs::write(&path, "old").unwrap();
+    fs::write(folder.path().join(".data.crc"), "old").unwrap();
+    let entries = || folder.path().read_dir().unwrap().count();
+
+    drop(create(&path));
+    assert_eq!((fs::read(&path).unwrap(), entries()), (b"old".to_vec(), 2));
+
+    create(&path).finish().unwrap();
+    assert_eq!(entries(), 1);
+    assert_eq!(raw_records(Reader::open(&path).unwrap()).unwrap(), [(vec![b'k'], vec![b'v'])]);
+}
+
+#[cfg(unix)]
+#[test]
+fn links_and_permissions_are_kept() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    let folder = tempfile::tempdir().unwrap();
+    let [plain, target, link] = ["plain", "target", "link"].map(|name| folder.path().join(name));
+    let mode = |path: &Path| fs::metadata(path).unwrap().permissions().mode() & 0o777;
+    fs::write(&plain, "").unwrap();
+    create(&target).finish().unwrap();
+    assert_eq!(mode(&target), mode(&plain));
+
+    fs::write(&target, "old").unwrap();
+    fs::set_permissions(&target, fs::Permissions::from_mode(0o640)).unwrap();
+    symlink(&target, &link).unwrap();
+    create(&link).finish().unwrap();
+    assert!(link.is_symlink() && mode(&target) == 0o640 && Reader::open(&target).is_ok());
+}
+
+#[test]
+fn errors_name_the_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("data");
+    assert_eq!(Reader::open(&path).unwrap_err().file(), Some(path.as_path()));
+    let error = Writer::create(folder.path(), &Header::new("Key", "Value")).unwrap_err();
+    assert_eq!(error.file(), Some(folder.path()));
+
+    let file = create(&path).finish().unwrap();
+    file.set_len(file.metadata().unwrap().len() - 1).unwrap();
+    assert_eq!(raw_records(Reader::open(&path).unwrap()).unwrap_err().file(), Some(path.as_path()));
+
+    fs::write(&path, "\x1b[2J").unwrap();
+    let error = Reader::open(&path).unwrap_err();
+    assert!(error.message().contains(r#"not a SequenceFile: it starts with "\x1b[2J""#), "{error}");
+}
+
+#[test]
+fn readers_and_writers_cross_threads() {
+    fn assert_send<T: Send>() {}
+    assert_send::<(Reader<fs::File>, Writer<fs::File>)>();
+}

@@ -30,7 +30,7 @@ pub(crate) fn make_room<T>(values: &mut Vec<T>, arrived: usize, claimed: usize) 
 }
 
 /// Collects `count` elements, allocating at first no more than `credit` bytes or a small constant.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn collect<T>(
     count: usize,
     credit: usize,
@@ -62,7 +62,7 @@ fn grown<T>(mut values: Vec<T>, claimed: usize) -> Result<Vec<T>> {
 }
 
 /// The length that an iterator claims, if it claims just one.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn exact_len(items: &impl Iterator) -> Option<usize> {
     let (least, most) = items.size_hint();
     most.filter(|&most| most == least)

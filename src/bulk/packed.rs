@@ -18,12 +18,12 @@ pub(crate) struct Packed<'a> {
 }
 
 impl<'a> Packed<'a> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn new<T: Primitive>(values: &'a [T]) -> Self {
         Self::of(values)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn of<T>(values: &'a [T]) -> Self {
         let kind = kind_of::<T>();
         // SAFETY: a type with a `Kind` has no padding, so every byte of the slice is initialised.
@@ -49,17 +49,17 @@ impl<'a> Packed<'a> {
         None
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn kind(self) -> Kind {
         self.kind
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn len(self) -> usize {
         self.bytes.len() / self.kind.width()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn native_bytes(self) -> &'a [u8] {
         self.bytes
     }
@@ -72,7 +72,7 @@ impl<'a> Packed<'a> {
     }
 
     /// Initialises all of `out`, which must have the size of the slice.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn encode(self, out: &mut [MaybeUninit<u8>], style: NumberStyle) {
         match self.kind {
             Kind::F32 if style.canonical_nan => encode_canonical::<f32>(self.bytes, out, style),
@@ -93,18 +93,18 @@ fn encode_canonical<T: Primitive>(native: &[u8], out: &mut [MaybeUninit<u8>], st
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn kind_of<T>() -> Kind {
     Kind::of::<T>().expect("only primitives are moved in bulk")
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn swap_width(kind: Kind, little_endian: bool) -> usize {
     if little_endian == cfg!(target_endian = "little") { 1 } else { kind.width() }
 }
 
 /// Appends the primitives that `wire` holds. Panics unless `T` has a [`Kind`].
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn unpack_onto<T>(wire: &[u8], values: &mut Vec<T>, little_endian: bool) {
     let count = wire.len() / kind_of::<T>().width();
     unpack(wire, &mut values.spare_capacity_mut()[..count], little_endian);
@@ -113,14 +113,14 @@ pub(crate) fn unpack_onto<T>(wire: &[u8], values: &mut Vec<T>, little_endian: bo
 }
 
 /// Overwrites `values`, which must have the size of `wire`.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn unpack_into<T: Primitive>(wire: &[u8], values: &mut [T], little_endian: bool) {
     // SAFETY: the layouts agree, and `unpack` stores only valid values.
     let values = unsafe { &mut *(ptr::from_mut(values) as *mut [MaybeUninit<T>]) };
     unpack(wire, values, little_endian);
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn unpack<T>(wire: &[u8], values: &mut [MaybeUninit<T>], little_endian: bool) {
     let kind = kind_of::<T>();
     // SAFETY: the same memory, as bytes that may be uninitialised. Any bytes are a valid number,

@@ -4,7 +4,7 @@
 const LEAST_BYTES: usize = 16 << 20;
 
 /// Asks Linux for huge pages under `memory`, all of which is about to be written.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn advise_huge_pages<T>(memory: &mut [T]) {
     if size_of_val(memory) >= LEAST_BYTES {
         advise(memory.as_mut_ptr().cast(), size_of_val(memory));

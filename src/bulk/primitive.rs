@@ -18,7 +18,7 @@ pub trait Sealed: Sized {
     fn from_wire(bytes: Self::Bytes, little_endian: bool) -> Self;
 
     /// Java's one NaN in place of any other.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn canonical(self) -> Self {
         self
     }
@@ -29,12 +29,12 @@ impl Primitive for bool {}
 impl Sealed for bool {
     type Bytes = [u8; 1];
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn to_wire(self, _: bool) -> [u8; 1] {
         [u8::from(self)]
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn from_wire([byte]: [u8; 1], _: bool) -> Self {
         byte != 0
     }
@@ -47,17 +47,17 @@ macro_rules! numbers {
         impl Sealed for $number {
             type Bytes = [u8; size_of::<$number>()];
 
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn to_wire(self, little_endian: bool) -> Self::Bytes {
                 if little_endian { self.to_le_bytes() } else { self.to_be_bytes() }
             }
 
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn from_wire(bytes: Self::Bytes, little_endian: bool) -> Self {
                 if little_endian { Self::from_le_bytes(bytes) } else { Self::from_be_bytes(bytes) }
             }
 
-            $(#[inline(always)]
+            $(#[cfg_attr(not(debug_assertions), inline(always))]
             fn canonical(self) -> Self {
                 if self.is_nan() { Self::from_bits($nan) } else { self }
             })?
@@ -128,7 +128,7 @@ impl Kind {
         None
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) const fn width(self) -> usize {
         match self {
             Self::Bool | Self::I8 | Self::U8 => 1,

@@ -25,7 +25,7 @@ pub(crate) trait Elements<'de> {
     fn size_hint(&self) -> usize;
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn visit_elements<'de, V: Visitor<'de>>(
     visitor: V,
     elements: &mut impl Elements<'de>,
@@ -43,7 +43,7 @@ struct Access<'a, 'de, E, V: Visitor<'de>> {
 impl<'de, E: Elements<'de>, V: Visitor<'de>> SeqAccess<'de> for Access<'_, 'de, E, V> {
     type Error = Error;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn next_element_seed<T: DeserializeSeed<'de>>(&mut self, seed: T) -> Result<Option<T::Value>> {
         self.elements.next(seed)
     }
@@ -62,7 +62,7 @@ impl<'de, E: Elements<'de>, V: Visitor<'de>> SeqAccess<'de> for Access<'_, 'de, 
     }
 
     /// None for a `Vec`'s visitor, whose own vector is to stay empty.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn size_hint(&self) -> Option<usize> {
         if const { could_build_vec::<V>() } { None } else { Some(self.elements.size_hint()) }
     }
@@ -73,7 +73,7 @@ const fn could_build_vec<'de, V: Visitor<'de>>() -> bool {
 }
 
 /// A constant once optimised.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn is_vec_visitor<'de, V: Visitor<'de>, T: Deserialize<'de>>() -> bool {
     typeid::of::<V::Value>() == typeid::of::<Vec<T>>()
         && matches!(Vec::<T>::deserialize(Probe), Err(Seen(Some(id))) if id == typeid::of::<V>())
@@ -94,7 +94,7 @@ impl serde::de::Error for Seen {
 impl<'de> Deserializer<'de> for Probe {
     type Error = Seen;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn deserialize_seq<V: Visitor<'de>>(self, _: V) -> Result<V::Value, Seen> {
         Err(Seen(Some(typeid::of::<V>())))
     }

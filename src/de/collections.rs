@@ -11,7 +11,7 @@ use crate::error::{Error, Fault, Result, Step};
 use crate::io::Source;
 use crate::layout::Frame;
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn visit_sequence<'de, S: Source<'de>, V: Visitor<'de>>(
     source: &mut S,
     depth: usize,
@@ -23,7 +23,7 @@ pub(super) fn visit_sequence<'de, S: Source<'de>, V: Visitor<'de>>(
     elements.finish().map(|()| value)
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn visit_map<'de, S: Source<'de>, V: Visitor<'de>>(
     source: &mut S,
     depth: usize,
@@ -44,7 +44,7 @@ struct Counted<'a, S> {
     start: u64,
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn part<'de, S: Source<'de>, T: DeserializeSeed<'de>>(
     source: &mut S,
     depth: usize,
@@ -59,14 +59,14 @@ fn part<'de, S: Source<'de>, T: DeserializeSeed<'de>>(
 }
 
 /// Ends the element that began at `start`.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn finish_element<'de>(source: &mut impl Source<'de>, start: u64) -> Result<()> {
     if source.position() == start { source.config().spend_empty_element() } else { Ok(()) }
 }
 
 impl<'de, S: Source<'de>> Counted<'_, S> {
     /// A visitor that stops early would leave elements to be taken for the next field.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn finish(self) -> Result<()> {
         match self.len - self.index {
             0 => Ok(()),
@@ -76,7 +76,7 @@ impl<'de, S: Source<'de>> Counted<'_, S> {
 }
 
 impl<'de, S: Source<'de>> Elements<'de> for Counted<'_, S> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn next<T: DeserializeSeed<'de>>(&mut self, seed: T) -> Result<Option<T::Value>> {
         if self.index == self.len {
             return Ok(None);
@@ -87,7 +87,7 @@ impl<'de, S: Source<'de>> Elements<'de> for Counted<'_, S> {
         finish_element(self.source, start).map(|()| Some(value))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn all<T: Deserialize<'de>>(&mut self) -> Result<Vec<T>> {
         self.index = self.len;
         match Kind::of::<T>() {
@@ -96,7 +96,7 @@ impl<'de, S: Source<'de>> Elements<'de> for Counted<'_, S> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn size_hint(&self) -> usize {
         self.source.plausible(self.len - self.index)
     }
@@ -119,7 +119,7 @@ fn read_vec<'de, S: Source<'de>, T: Deserialize<'de>>(
 impl<'de, S: Source<'de>> MapAccess<'de> for &mut Counted<'_, S> {
     type Error = Error;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn next_key_seed<K: DeserializeSeed<'de>>(&mut self, seed: K) -> Result<Option<K::Value>> {
         if self.index == self.len {
             return Ok(None);
@@ -128,7 +128,7 @@ impl<'de, S: Source<'de>> MapAccess<'de> for &mut Counted<'_, S> {
         part(self.source, self.depth, self.index, seed).map(Some)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn next_value_seed<V: DeserializeSeed<'de>>(&mut self, seed: V) -> Result<V::Value> {
         let index = self.index;
         self.index = self.len.min(index + 1);
@@ -136,7 +136,7 @@ impl<'de, S: Source<'de>> MapAccess<'de> for &mut Counted<'_, S> {
         finish_element(self.source, self.start).map(|()| value)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn size_hint(&self) -> Option<usize> {
         Some(Elements::size_hint(&**self))
     }

@@ -22,20 +22,20 @@ pub(super) struct Decoder<'a, S, L = NoLayout> {
 }
 
 impl<'a, S> Decoder<'a, S> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn new(source: &'a mut S, frame: &'a mut Frame) -> Self {
         Self { source, frame, layout: NoLayout }
     }
 }
 
 /// The frame for a value inside the one that `frame` is about.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn nested<'de, S: Source<'de>>(source: &S, frame: &Frame) -> Result<Frame> {
     frame.nested().map_err(|fault| S::fault(fault, source.position()))
 }
 
 impl<'de, S: Source<'de>, L: MaybeLayout> Decoder<'_, S, L> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn shown<T: Debug>(&mut self, value: T) -> T {
         if S::OBSERVED {
             self.source.note(format_args!("{value:?}"));
@@ -43,13 +43,13 @@ impl<'de, S: Source<'de>, L: MaybeLayout> Decoder<'_, S, L> {
         value
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn unadapted<T: Primitive>(mut self, found: &'static str) -> Result<T> {
         self.layout.refuse(found)?;
         self.source.number().map(|value| self.shown(value))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn integer<T: Integer>(mut self) -> Result<T> {
         let value = if L::PRESENT {
             self.layout.get().read_integer(self.source, self.frame)
@@ -59,12 +59,12 @@ impl<'de, S: Source<'de>, L: MaybeLayout> Decoder<'_, S, L> {
         value.map(|value| self.shown(value))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn count(&self, found: &'static str) -> Result<Count> {
         if L::PRESENT { self.layout.get().collection(found) } else { Ok(Count::INT) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn sequence_len(&mut self, found: &'static str) -> Result<usize> {
         let len = self.count(found)?.read(self.source)?;
         self.frame.note_sequence(len);
@@ -72,7 +72,7 @@ impl<'de, S: Source<'de>, L: MaybeLayout> Decoder<'_, S, L> {
         Ok(len)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn fields<V: Visitor<'de>>(
         self,
         shape: Shape,
@@ -83,7 +83,7 @@ impl<'de, S: Source<'de>, L: MaybeLayout> Decoder<'_, S, L> {
         visit_fields(self.source, self.frame, shape, visitor)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn adapted<V: Visitor<'de>>(self, adapter: Adapter, visitor: V) -> Result<V::Value> {
         match adapter {
             Adapter::Tagged => {
@@ -115,7 +115,7 @@ impl<'de, S: Source<'de>, L: MaybeLayout> Decoder<'_, S, L> {
 
 macro_rules! integers {
     ($($method:ident => $visit:ident),*) => {$(
-        #[inline(always)]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
             visitor.$visit(self.integer()?)
         }
@@ -125,7 +125,7 @@ macro_rules! integers {
 impl<'de, S: Source<'de>, L: MaybeLayout> Deserializer<'de> for Decoder<'_, S, L> {
     type Error = Error;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn is_human_readable(&self) -> bool {
         self.layout.get().is_asked
     }
@@ -141,17 +141,17 @@ impl<'de, S: Source<'de>, L: MaybeLayout> Deserializer<'de> for Decoder<'_, S, L
     integers!(deserialize_i64 => visit_i64, deserialize_i128 => visit_i128);
     integers!(deserialize_u64 => visit_u64, deserialize_u128 => visit_u128);
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         visitor.visit_bool(self.unadapted("a `bool`")?)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn deserialize_f32<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         visitor.visit_f32(self.unadapted("a float")?)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn deserialize_f64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         visitor.visit_f64(self.unadapted("a float")?)
     }
@@ -171,7 +171,7 @@ impl<'de, S: Source<'de>, L: MaybeLayout> Deserializer<'de> for Decoder<'_, S, L
         visitor.visit_char(self.shown(character))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn deserialize_str<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         let (count, text) =
             if L::PRESENT { self.layout.get().string()? } else { (Count::UTF, Text::Modified) };
@@ -179,7 +179,7 @@ impl<'de, S: Source<'de>, L: MaybeLayout> Deserializer<'de> for Decoder<'_, S, L
         text.visit(self.source, len, visitor)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         self.deserialize_str(visitor)
     }
@@ -195,7 +195,7 @@ impl<'de, S: Source<'de>, L: MaybeLayout> Deserializer<'de> for Decoder<'_, S, L
         self.deserialize_bytes(visitor)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         let content = if L::PRESENT {
             self.layout.get().read_presence(self.source)?.map(L::from)
@@ -210,13 +210,13 @@ impl<'de, S: Source<'de>, L: MaybeLayout> Deserializer<'de> for Decoder<'_, S, L
         visitor.visit_some(Decoder { source: self.source, frame: &mut frame, layout })
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn deserialize_unit<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         self.layout.refuse("a unit")?;
         visitor.visit_unit()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn deserialize_unit_struct<V: Visitor<'de>>(
         self,
         _: &'static str,
@@ -225,7 +225,7 @@ impl<'de, S: Source<'de>, L: MaybeLayout> Deserializer<'de> for Decoder<'_, S, L
         self.deserialize_unit(visitor)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn deserialize_newtype_struct<V: Visitor<'de>>(
         self,
         name: &'static str,
@@ -239,12 +239,12 @@ impl<'de, S: Source<'de>, L: MaybeLayout> Deserializer<'de> for Decoder<'_, S, L
         visitor.visit_newtype_struct(Decoder { source: self.source, frame: &mut frame, layout })
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn deserialize_tuple<V: Visitor<'de>>(self, len: usize, visitor: V) -> Result<V::Value> {
         self.fields(Shape::positional(None, len), "a tuple or an array", visitor)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn deserialize_tuple_struct<V: Visitor<'de>>(
         self,
         name: &'static str,
@@ -254,7 +254,7 @@ impl<'de, S: Source<'de>, L: MaybeLayout> Deserializer<'de> for Decoder<'_, S, L
         self.fields(Shape::positional(Some(name), len), "a struct", visitor)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn deserialize_struct<V: Visitor<'de>>(
         self,
         name: &'static str,
@@ -264,7 +264,7 @@ impl<'de, S: Source<'de>, L: MaybeLayout> Deserializer<'de> for Decoder<'_, S, L
         self.fields(Shape::named(name, names), "a struct", visitor)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn deserialize_enum<V: Visitor<'de>>(
         self,
         name: &'static str,

@@ -8,7 +8,7 @@ use crate::error::{Fault, Result};
 use crate::io::{DataInput, QuickSlice, Source};
 use crate::layout::Frame;
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn read<'de, T: Deserialize<'de>, S: Source<'de>>(source: &mut S) -> Result<T> {
     let (start, mut frame) = (source.position(), Frame::new(source.config().max_depth));
     let value = T::deserialize(Decoder::new(source, &mut frame));
@@ -16,7 +16,7 @@ pub(crate) fn read<'de, T: Deserialize<'de>, S: Source<'de>>(source: &mut S) -> 
 }
 
 /// The value and the bytes after it; `None` says only that a slower read is needed.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn read_quickly<'de, T: Deserialize<'de>>(
     bytes: &'de [u8],
     config: Config,
@@ -103,7 +103,7 @@ impl Config {
     }
 
     /// [`take_from_slice`] with these options and limits.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn take_from_slice<'de, T: Deserialize<'de>>(
         &self,
         bytes: &'de [u8],

@@ -24,18 +24,18 @@ pub(super) struct Shape {
 }
 
 impl Shape {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn named(name: &'static str, names: &'static [&'static str]) -> Self {
         Self { name: Some(name), names, len: names.len() }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn positional(name: Option<&'static str>, len: usize) -> Self {
         Self { name, names: &[], len }
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn visit_fields<'de, S: Source<'de>, V: Visitor<'de>>(
     source: &mut S,
     parent: &Frame,
@@ -71,7 +71,7 @@ struct QuickFields<'a, S> {
 impl<'de, S: Source<'de>> SeqAccess<'de> for QuickFields<'_, S> {
     type Error = Error;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn next_element_seed<T: DeserializeSeed<'de>>(&mut self, seed: T) -> Result<Option<T::Value>> {
         let Some(left) = self.left.checked_sub(1) else { return Ok(None) };
         self.left = left;
@@ -79,7 +79,7 @@ impl<'de, S: Source<'de>> SeqAccess<'de> for QuickFields<'_, S> {
         seed.deserialize(Decoder::new(self.source, &mut self.frame)).map(Some)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn size_hint(&self) -> Option<usize> {
         Some(self.source.plausible(self.left))
     }
@@ -135,7 +135,7 @@ impl<'de, S: Source<'de>> Fields<'_, S> {
 impl<'de, S: Source<'de>> SeqAccess<'de> for &mut Fields<'_, S> {
     type Error = Error;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn next_element_seed<T: DeserializeSeed<'de>>(&mut self, seed: T) -> Result<Option<T::Value>> {
         let (position, start) = (self.asked, self.source.position());
         self.asked += 1;
@@ -154,7 +154,7 @@ impl<'de, S: Source<'de>> SeqAccess<'de> for &mut Fields<'_, S> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn size_hint(&self) -> Option<usize> {
         Some(self.source.plausible(self.len.saturating_sub(self.asked)))
     }

@@ -74,7 +74,7 @@ impl<T, R> Records<T, R> {
 }
 
 impl<T: DeserializeOwned, R: Read> Records<T, R> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn next_in_buffer(&mut self) -> Option<T> {
         let buffered = self.reader.buffer();
         if buffered.len() < self.least_buffered {
@@ -122,7 +122,7 @@ impl<T: DeserializeOwned, R: Read> Records<T, R> {
 impl<T: DeserializeOwned, R: Read> Iterator for Records<T, R> {
     type Item = Result<T>;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn next(&mut self) -> Option<Result<T>> {
         match self.next_in_buffer() {
             Some(value) => Some(Ok(value)),

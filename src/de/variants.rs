@@ -20,7 +20,7 @@ pub(super) struct Enum<'a, S> {
 }
 
 impl<'de, S: Source<'de>> Enum<'_, S> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn identify<K: DeserializeSeed<'de>>(&mut self, seed: K) -> Result<K::Value> {
         let start = self.source.position();
         let index = match self.form {
@@ -40,7 +40,7 @@ impl<'de, S: Source<'de>> EnumAccess<'de> for Enum<'_, S> {
     type Error = Error;
     type Variant = Self;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn variant_seed<K: DeserializeSeed<'de>>(mut self, seed: K) -> Result<(K::Value, Self)> {
         let variant = self.identify(seed)?;
         if S::OBSERVED {
@@ -49,7 +49,7 @@ impl<'de, S: Source<'de>> EnumAccess<'de> for Enum<'_, S> {
         Ok((variant, self))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn variant<K: Deserialize<'de>>(mut self) -> Result<(K, Self)> {
         let variant = self.identify(PhantomData)?;
         if S::OBSERVED {
@@ -65,23 +65,23 @@ impl<'de, S: Source<'de>> EnumAccess<'de> for Enum<'_, S> {
 impl<'de, S: Source<'de>> VariantAccess<'de> for Enum<'_, S> {
     type Error = Error;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn unit_variant(self) -> Result<()> {
         Ok(())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn newtype_variant_seed<T: DeserializeSeed<'de>>(self, seed: T) -> Result<T::Value> {
         let mut frame = nested(self.source, self.frame)?;
         seed.deserialize(Decoder::new(self.source, &mut frame))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn tuple_variant<V: Visitor<'de>>(self, len: usize, visitor: V) -> Result<V::Value> {
         visit_fields(self.source, self.frame, Shape::positional(Some(self.name), len), visitor)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn struct_variant<V: Visitor<'de>>(
         self,
         names: &'static [&'static str],

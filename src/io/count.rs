@@ -28,7 +28,7 @@ impl Count {
     const U8_NULL: i64 = u8::MAX as i64;
     const U16_NULL: i64 = u16::MAX as i64;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn max(self) -> i64 {
         match self {
             Self::U8 => u8::MAX.into(),
@@ -42,7 +42,7 @@ impl Count {
     }
 
     /// The same count, with room made for Java's -1.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn nullable(self) -> Self {
         match self {
             Self::U8 => Self::NullableU8,
@@ -51,7 +51,7 @@ impl Count {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn write(
         self,
         out: &mut DataOutput<'_>,
@@ -69,7 +69,7 @@ impl Count {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn write_raw(
         self,
         out: &mut DataOutput<'_>,
@@ -87,14 +87,14 @@ impl Count {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn read<'de, S: Source<'de>>(self, source: &mut S) -> Result<usize> {
         let start = source.position();
         let count = self.read_raw(source)?;
         Self::to_len::<S>(count, start)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn read_raw<'de>(self, source: &mut impl Source<'de>) -> Result<i64> {
         let or_minus_one = |count: i64, null: i64| if count == null { -1 } else { count };
         Ok(match self {
@@ -111,7 +111,7 @@ impl Count {
         })
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn to_len<'de, S: Source<'de>>(count: i64, start: u64) -> Result<usize> {
         usize::try_from(count).map_err(|_| match count {
             ..0 => S::fault(Fault::NegativeCount(count), start),
@@ -131,7 +131,7 @@ pub(crate) struct OpenCount {
 
 impl OpenCount {
     /// With nothing announced, a writer's bytes are held back until [`OpenCount::close`].
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn open(
         out: &mut DataOutput<'_>,
         form: Count,
@@ -147,7 +147,7 @@ impl OpenCount {
         Ok(Self { form, start, size: (out.position() - start) as u8, announced })
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn close(self, out: &mut DataOutput<'_>, given: usize) -> Result<()> {
         if self.announced == Some(given) { Ok(()) } else { self.correct(out, given) }
     }

@@ -15,7 +15,7 @@ use crate::error::{Fault, Result};
 pub(crate) struct RawWrite<'a>(pub(crate) &'a dyn Fn(&mut DataOutput<'_>) -> Result<()>);
 
 impl<'a> RawWrite<'a> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn behind<T: ?Sized>(value: &'a T) -> Option<&'a Self> {
         // SAFETY: `T` is this type, with a lifetime that outlives `'a`, and it is covariant.
         (typeid::of::<T>() == TypeId::of::<RawWrite<'static>>())
@@ -37,7 +37,7 @@ pub(crate) struct RawRead<'a>(pub(crate) &'a mut Read<'a>);
 
 impl RawRead<'_> {
     /// Gives `lend` the read that `visitor` stands for.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn run<'de, V: Visitor<'de>>(
         visitor: V,
         lend: impl FnOnce(&mut Read<'_>) -> Result<()>,

@@ -36,7 +36,7 @@ pub struct DataInput<'a> {
 macro_rules! number_calls {
     ($($(#[$doc:meta])* $name:ident -> $type:ty;)*) => {$(
         $(#[$doc])*
-        #[inline(always)]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         pub fn $name(&mut self) -> Result<$type> {
             self.read_number()
         }
@@ -107,7 +107,7 @@ impl<'a> DataInput<'a> {
     }
 
     /// Runs `read` in the given byte order, for a part of a record that has its own.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn with_little_endian<T>(&mut self, on: bool, read: impl FnOnce(&mut Self) -> T) -> T {
         let outer = core::mem::replace(&mut self.config.numbers.little_endian, on);
         let outcome = read(self);
@@ -169,12 +169,12 @@ impl<'a> DataInput<'a> {
     }
 
     /// Any primitive, at its own width.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn read_number<T: Primitive>(&mut self) -> Result<T> {
         self.number().map(|value| self.noted(value))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn noted<T: fmt::Debug + Copy>(&mut self, value: T) -> T {
         #[cold]
         fn note<T: fmt::Debug>(input: &mut DataInput<'_>, value: T) {
@@ -318,28 +318,28 @@ impl<'a> DataInput<'a> {
 }
 
 impl<'a> Source<'a> for DataInput<'a> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn position(&self) -> u64 {
         self.position()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn remaining(&self) -> Option<u64> {
         self.remaining()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn config(&mut self) -> &mut Config {
         &mut self.config
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn fill(&mut self, buffer: &mut [u8]) -> Result<()> {
         buffer.copy_from_slice(self.bytes(buffer.len())?.get());
         Ok(())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn bytes(&mut self, len: usize) -> Result<Lent<'a, '_>> {
         let Some((bytes, rest)) = self.rest.split_at_checked(len) else {
             return self.beyond_slice(len);
@@ -348,7 +348,7 @@ impl<'a> Source<'a> for DataInput<'a> {
         Ok(Lent::Input(bytes))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn is_stream(&self) -> bool {
         #[cfg(feature = "std")]
         return self.stream.is_some();
@@ -360,12 +360,12 @@ impl<'a> Source<'a> for DataInput<'a> {
         read(self)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn little_endian(&self) -> bool {
         self.config.numbers.little_endian
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn observe<T>(&mut self, tell: impl FnOnce(&mut dyn Observer) -> T) -> Option<T> {
         Some(tell(&mut *self.observer.as_ref()?.borrow_mut()))
     }

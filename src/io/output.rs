@@ -13,7 +13,7 @@ use crate::mutf8::JavaString;
 macro_rules! number_calls {
     ($($(#[$doc:meta])* $name:ident($type:ty);)*) => {$(
         $(#[$doc])*
-        #[inline(always)]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         pub fn $name(&mut self, value: $type) -> Result<()> {
             self.write_number(value)
         }
@@ -22,7 +22,7 @@ macro_rules! number_calls {
 
 impl DataOutput<'_> {
     /// Appends what `write` writes. If it fails, the vector is as it was.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn append_to_vec<T>(
         bytes: &mut Vec<u8>,
         write: impl FnOnce(&mut DataOutput<'_>) -> Result<T>,
@@ -36,7 +36,7 @@ impl DataOutput<'_> {
     ///
     /// # Errors
     /// [`ErrorKind::BufferFull`] if it does not fit; the buffer may then hold a part.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn to_slice(
         buffer: &mut [u8],
         write: impl FnOnce(&mut DataOutput<'_>) -> Result<()>,
@@ -51,7 +51,7 @@ impl DataOutput<'_> {
 
     /// Sends what `write` writes to `writer`, in pieces of about 128 KiB. It does not flush `writer`.
     #[cfg(feature = "std")]
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn to_writer<T>(
         writer: impl std::io::Write,
         write: impl FnOnce(&mut DataOutput<'_>) -> Result<T>,
@@ -63,7 +63,7 @@ impl DataOutput<'_> {
     }
 
     /// How many bytes `write` writes. Arrays are counted without being read.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn measure(write: impl FnOnce(&mut DataOutput<'_>) -> Result<()>) -> Result<usize> {
         let ((), len) = Self::run(&mut NoStore::default(), true, write)?;
         usize::try_from(len)
@@ -71,13 +71,13 @@ impl DataOutput<'_> {
     }
 
     /// Applies `config`'s byte order, NaN option and limits to all that follows.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn set_config(&mut self, config: Config) {
         self.config = config;
     }
 
     /// Runs `write` in the given byte order, for a part of a record that has its own.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn with_little_endian<T>(&mut self, on: bool, write: impl FnOnce(&mut Self) -> T) -> T {
         let outer = core::mem::replace(&mut self.config.numbers.little_endian, on);
         let outcome = write(self);
@@ -109,12 +109,12 @@ impl DataOutput<'_> {
     }
 
     /// Any primitive, at its own width.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn write_number<T: Primitive>(&mut self, value: T) -> Result<()> {
         self.write_styled(value, self.config.numbers)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn write_styled<T: Primitive>(
         &mut self,
         value: T,

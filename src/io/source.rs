@@ -21,7 +21,7 @@ pub(crate) enum Lent<'de, 's> {
 }
 
 impl<'de: 's, 's> Lent<'de, 's> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn get(self) -> &'s [u8] {
         match self {
             Self::Input(bytes) => bytes,
@@ -48,28 +48,28 @@ pub(crate) trait Source<'de> {
     /// Runs `read` on this source as a `DataInput`.
     fn lend(&mut self, read: &mut dyn FnMut(&mut DataInput<'_>) -> Result<()>) -> Result<()>;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn little_endian(&self) -> bool {
         false
     }
 
     /// Says that a struct failed, so that its place in a quick source need not be kept.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn abandon(&mut self) {}
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn observe<T>(&mut self, _tell: impl FnOnce(&mut dyn Observer) -> T) -> Option<T> {
         None
     }
 
     /// Tells the observer what the bytes just read mean.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn note(&mut self, meaning: fmt::Arguments<'_>) {
         let end = self.position();
         self.observe(|observer| observer.item(end, meaning));
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn note_count(&mut self, len: usize) {
         if Self::OBSERVED {
             self.note(format_args!("count {len}"));
@@ -77,7 +77,7 @@ pub(crate) trait Source<'de> {
     }
 
     /// Reads a part of a value; an error gets the part's offset and its place in the path.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn part<C, T>(
         &mut self,
         context: &mut C,
@@ -99,12 +99,12 @@ pub(crate) trait Source<'de> {
     }
 
     /// Makes an error about what was read from `start` on.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn fault(fault: Fault, start: u64) -> Error {
         if Self::QUICK { Error::BLANK } else { fault.at(start).blaming_input() }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn number<T: Primitive>(&mut self) -> Result<T> {
         let mut bytes = T::Bytes::default();
         self.fill(bytes.as_mut())?;
@@ -112,7 +112,7 @@ pub(crate) trait Source<'de> {
     }
 
     /// Hands `take` the next `count` items of `width` bytes, in pieces of whole items.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn pieces(
         &mut self,
         count: usize,
@@ -139,7 +139,7 @@ pub(crate) trait Source<'de> {
     }
 
     /// Appends `count` primitives. `T` must be of that `kind`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn array_onto<T>(&mut self, kind: Kind, count: usize, values: &mut Vec<T>) -> Result<()> {
         let (little_endian, is_proven, mut left) =
             (self.little_endian(), self.remaining().is_some(), count);
@@ -156,7 +156,7 @@ pub(crate) trait Source<'de> {
     }
 
     /// Reads `count` primitives. `T` must be of that `kind`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn array<T>(&mut self, kind: Kind, count: usize) -> Result<Vec<T>> {
         let is_at_hand = !self.is_stream()
             && self.remaining() >= Some((count as u64).saturating_mul(kind.width() as u64));
@@ -182,7 +182,7 @@ pub(crate) trait Source<'de> {
     }
 
     /// Tells the observer of the bytes that are about to be read, if they are there.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn note_bytes(&mut self, len: usize) {
         let end = (self.remaining() >= Some(len as u64)).then(|| self.position() + len as u64);
         self.observe(|observer| end.map(|end| observer.array(end, Kind::U8)));
@@ -190,14 +190,14 @@ pub(crate) trait Source<'de> {
 
     /// The bytes that a sequence with `depth` levels left may allocate before its elements arrive.
     /// It halves with each level, so that nested false counts add up to little.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn credit(&mut self, depth: usize) -> usize {
         let nesting = self.config().max_depth.saturating_sub(depth).min(63);
         usize::try_from(self.remaining().unwrap_or(0).saturating_mul(16) >> nesting).unwrap_or(0)
     }
 
     /// How many of `count` elements a visitor may be told to expect.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn plausible(&self, count: usize) -> usize {
         count.min(self.remaining().and_then(|bytes| usize::try_from(bytes).ok()).unwrap_or(1024))
     }
@@ -219,18 +219,18 @@ pub(crate) struct QuickSlice<'de> {
 }
 
 impl<'de> QuickSlice<'de> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn new(bytes: &'de [u8], config: Config) -> Self {
         Self { rest: bytes, abandoned: false, config }
     }
 
     /// The unread bytes; `None` if a type swallowed a failure that lost the place.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn rest(self) -> Option<&'de [u8]> {
         (!self.abandoned).then_some(self.rest)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn take(&mut self, len: usize) -> Result<&'de [u8]> {
         let Some((bytes, rest)) = self.rest.split_at_checked(len) else { return Err(Error::BLANK) };
         self.rest = rest;
@@ -242,33 +242,33 @@ impl<'de> Source<'de> for QuickSlice<'de> {
     const QUICK: bool = true;
 
     /// Only good for telling whether anything was read.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn position(&self) -> u64 {
         self.rest.len() as u64
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn remaining(&self) -> Option<u64> {
         Some(self.rest.len() as u64)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn config(&mut self) -> &mut Config {
         &mut self.config
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn fill(&mut self, buffer: &mut [u8]) -> Result<()> {
         buffer.copy_from_slice(self.take(buffer.len())?);
         Ok(())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn bytes(&mut self, len: usize) -> Result<Lent<'de, '_>> {
         self.take(len).map(Lent::Input)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn is_stream(&self) -> bool {
         false
     }
@@ -283,7 +283,7 @@ impl<'de> Source<'de> for QuickSlice<'de> {
     }
 
     /// With every way out of a struct setting the cursor, its fields need not store it.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn abandon(&mut self) {
         (self.rest, self.abandoned) = (&[], true);
     }

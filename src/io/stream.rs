@@ -22,7 +22,7 @@ pub(crate) struct Stream<R> {
 }
 
 impl<R: Read> Stream<R> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn new(reader: R, config: Config) -> Self {
         Self { reader, position: 0, end: None, short: [0; SHORT], long: Vec::new(), config }
     }
@@ -50,7 +50,7 @@ impl<R: Read> Stream<R> {
     }
 
     /// Reads do not look at `end`: whoever sets it calls this first.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn check_remaining(&self, len: usize) -> Result<()> {
         match self.remaining() {
             Some(remaining) if remaining < len as u64 => {
@@ -89,22 +89,22 @@ fn failure(error: io::Error, len: usize, start: u64) -> Error {
 }
 
 impl<'de, R: Read> Source<'de> for Stream<R> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn position(&self) -> u64 {
         self.position
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn remaining(&self) -> Option<u64> {
         self.end.map(|end| end - self.position)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn config(&mut self) -> &mut Config {
         &mut self.config
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn fill(&mut self, buffer: &mut [u8]) -> Result<()> {
         self.reader
             .read_exact(buffer)
@@ -124,7 +124,7 @@ impl<'de, R: Read> Source<'de> for Stream<R> {
         Ok(Lent::Copy(self.short.get(..len).unwrap_or_else(|| &self.long[..len])))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn is_stream(&self) -> bool {
         true
     }

@@ -38,7 +38,7 @@ impl<'de> Str<'de, '_> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn visit<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         match self {
             Self::Input(text) => visitor.visit_borrowed_str(text),
@@ -58,7 +58,7 @@ fn advise_on_borrowing(error: Error) -> Error {
 
 impl Text {
     /// What the count in front of `text` says.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn len(self, text: &str) -> usize {
         match self {
             Self::Modified => mutf8::encoded_len(text),
@@ -68,7 +68,7 @@ impl Text {
     }
 
     /// Writes `text` with `count` in front.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn write(
         self,
         out: &mut DataOutput<'_>,
@@ -89,7 +89,7 @@ impl Text {
     }
 
     /// Gives `visitor` the string whose count said `len`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn visit<'de, S: Source<'de>, V: Visitor<'de>>(
         self,
         source: &mut S,
@@ -109,7 +109,7 @@ impl Text {
     }
 
     /// Reads the body of a string whose count said `len`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn read<'de, 's, S: Source<'de>>(
         self,
         source: &'s mut S,
@@ -159,7 +159,7 @@ fn locate(fault: mutf8::Fault, start: u64) -> Error {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn write_utf(out: &mut DataOutput<'_>, text: &str, style: NumberStyle) -> Result<()> {
     #[inline(never)]
     fn measure_and_write(out: &mut DataOutput<'_>, text: &str) -> Result<()> {

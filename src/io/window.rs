@@ -40,7 +40,7 @@ pub struct DataOutput<'a> {
 
 impl<'a> DataOutput<'a> {
     /// Runs `write` and commits its bytes; returns their number too.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn run<S: Store, T>(
         store: &mut S,
         measuring: bool,
@@ -66,13 +66,13 @@ impl<'a> DataOutput<'a> {
     }
 
     /// How many bytes have been written.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn position(&self) -> u64 {
         self.end - self.room as u64
     }
 
     /// Gives up the window, so that the store may be called.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn close_window(&mut self) -> u64 {
         self.end = self.position();
         self.room = 0;
@@ -88,7 +88,7 @@ impl<'a> DataOutput<'a> {
         Ok(store)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn renew(&mut self, need: Need) -> Result<()> {
         /// # Safety
         /// That of [`Store::commit`], and the store must be alive with no window in use.
@@ -123,7 +123,7 @@ impl<'a> DataOutput<'a> {
     ///
     /// # Safety
     /// `fill` must store no uninitialised byte, and must initialise them all if it returns true.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) unsafe fn fill(
         &mut self,
         len: usize,
@@ -143,12 +143,12 @@ impl<'a> DataOutput<'a> {
     }
 
     /// Writes a few bytes in one piece.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn put(&mut self, bytes: &[u8]) -> Result<()> {
         self.put_whole(Packed::new(bytes), NumberStyle::JAVA)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn put_whole(&mut self, values: Packed<'_>, style: NumberStyle) -> Result<()> {
         let encode = |window: &mut Window| {
             values.encode(window, style);
@@ -158,7 +158,7 @@ impl<'a> DataOutput<'a> {
         unsafe { self.fill(values.native_bytes().len(), encode) }.map(drop)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn put_packed(&mut self, values: Packed<'_>) -> Result<()> {
         if values.native_bytes().len() <= self.room {
             self.put_whole(values, self.config.numbers)
@@ -186,7 +186,7 @@ impl<'a> DataOutput<'a> {
     }
 
     /// Writes `count` and `text` if the window has room and modified UTF-8 changes nothing.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn put_unchanged_utf(&mut self, count: [u8; 2], text: &str) -> Result<bool> {
         let copy = |window: &mut Window| {
             let (head, body) = window.split_at_mut(count.len());
@@ -213,26 +213,26 @@ impl<'a> DataOutput<'a> {
     }
 
     /// Moves on without writing. Does nothing unless the output only measures.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn count_only(&mut self, len: usize) {
         self.end += if self.measuring { len as u64 } else { 0 };
     }
 
     /// One check for a whole struct, after which the compiler drops those of its fields.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn expect_fields(&mut self, fields: usize) -> Result<()> {
         let guess = fields.saturating_mul(size_of::<u64>()).min(MAX_GUESS);
         if self.room < guess { self.renew(Need::Guess(guess)) } else { Ok(()) }
     }
 
     /// Spares a fresh vector its first doublings. Few elements take under four bytes.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn expect_elements(&mut self, elements: usize) -> Result<()> {
         self.reserve(elements.min(1 << 20) * 4)
     }
 
     /// Says that about `len` more bytes will follow, so that a vector can grow in one step.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn reserve(&mut self, len: usize) -> Result<()> {
         if self.room < len && !self.measuring { self.renew(Need::Hint(len)) } else { Ok(()) }
     }

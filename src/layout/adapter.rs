@@ -26,7 +26,7 @@ macro_rules! adapters {
 
         impl Adapter {
             /// The newtype name that stands for it. No Rust type can be called so.
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             pub(crate) const fn marker(self) -> &'static str {
                 match self {
                     $(Self::$adapter => concat!("$java:", $name),)*
@@ -34,13 +34,13 @@ macro_rules! adapters {
             }
 
             /// A constant once optimised, as the name is.
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             pub(crate) fn from_marker(name: &str) -> Option<Self> {
                 let [b'$', b'j', b'a', b'v', b'a', b':', rest @ ..] = name.as_bytes() else { return None };
                 Self::from_name(rest)
             }
 
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn from_name(name: &[u8]) -> Option<Self> {
                 $(if name == $name.as_bytes() {
                     return Some(Self::$adapter);
@@ -54,7 +54,7 @@ macro_rules! adapters {
                 }
             }
 
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             pub(super) fn aspect(self) -> Option<Aspect> {
                 match self {
                     $(Self::$adapter => None$(.or(Some(Aspect::$aspect)))?,)*

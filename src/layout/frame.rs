@@ -15,27 +15,27 @@ pub(crate) struct Frame {
 }
 
 impl Frame {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn new(depth: usize) -> Self {
         Self { depth, sequence_len: None, product: None, recent_dims: 0 }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn nested(&self) -> Result<Self, Fault> {
         self.depth.checked_sub(1).map(Self::new).ok_or(Fault::TooDeep)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn next_field(&mut self) {
         self.recent_dims >>= 1;
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn note_sequence(&mut self, len: usize) {
         self.sequence_len = Some(len);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn note_dim(&mut self, dim: i128) -> Result<(), Fault> {
         if dim < 0 {
             return Err(Fault::NegativeDimension(dim));
@@ -46,13 +46,13 @@ impl Frame {
         Ok(())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn sequence_len(&self) -> Result<u64> {
         let missing = || Fault::NothingShared { adapter: "same_len", field: "sequence" }.into();
         self.sequence_len.map(|len| len as u64).ok_or_else(missing)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn product(&self) -> Result<u64> {
         match self.product {
             Some(product) if isize::try_from(product).is_ok() => Ok(product),

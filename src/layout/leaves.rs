@@ -23,7 +23,7 @@ pub(crate) enum Variant {
 }
 
 impl Layout {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn count(self, default: Count) -> Count {
         let form = match self.of(Aspect::Count) {
             Some(Adapter::LenU8) => Count::U8,
@@ -43,7 +43,7 @@ impl Layout {
     }
 
     /// Refuses all but `allowed`, and a null aspect that its option has used.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn allow_counted(mut self, allowed: &[Aspect], found: &'static str) -> Result<()> {
         if self.in_option {
             self.adapters[Aspect::Null as usize] = None;
@@ -52,13 +52,13 @@ impl Layout {
     }
 
     /// The count of a sequence, a map or bytes.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn collection(self, found: &'static str) -> Result<Count> {
         self.allow_counted(&[Aspect::Count], found)?;
         Ok(self.count(Count::INT))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn string(self) -> Result<(Count, Text)> {
         self.allow_counted(&[Aspect::Count, Aspect::Text], "a string")?;
         match (self.of(Aspect::Text), self.of(Aspect::Count)) {
@@ -73,7 +73,7 @@ impl Layout {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn variant(mut self) -> Result<Variant> {
         match self.adapters[Aspect::Form as usize].take() {
             Some(Adapter::ByName) => self.string().map(|(count, text)| Variant::Name(count, text)),
@@ -83,7 +83,7 @@ impl Layout {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn is_code_point(self) -> Result<bool> {
         let is_code_point = self.is(Adapter::CodePoint);
         self.allow(if is_code_point { &[Aspect::Form] } else { &[] }, "a `char`")?;
@@ -91,7 +91,7 @@ impl Layout {
     }
 
     /// The variable-length form of an integer, if it has one.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn varying<T>(self) -> Result<Option<Adapter>> {
         self.allow(&[Aspect::Form, Aspect::Dim], "an integer")?;
         match self.of(Aspect::Form) {
@@ -102,7 +102,7 @@ impl Layout {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn note_dim<T: Integer>(self, frame: &mut Frame, value: T) -> Result<(), Fault> {
         if self.is(Adapter::Dim) {
             frame.note_dim(value.try_into().unwrap_or(i128::MAX))
@@ -111,7 +111,7 @@ impl Layout {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn write_integer<T: Integer>(
         self,
         out: &mut DataOutput<'_>,
@@ -133,7 +133,7 @@ impl Layout {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn read_integer<'de, T: Integer, S: Source<'de>>(
         self,
         source: &mut S,
@@ -166,7 +166,7 @@ impl Layout {
     }
 
     /// How null is told, and the layout of the option's content.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn option(self) -> Result<(Option<Adapter>, Self)> {
         let mut content = self.pass_into("an option")?;
         match (self.of(Aspect::Null), self.of(Aspect::Count)) {
@@ -185,7 +185,7 @@ impl Layout {
     }
 
     /// Writes what stands in front of an option's content, and returns the content's layout.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn write_presence(
         self,
         out: &mut DataOutput<'_>,
@@ -206,7 +206,7 @@ impl Layout {
     }
 
     /// The content's layout, or `None` for null.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn read_presence<'de, S: Source<'de>>(self, source: &mut S) -> Result<Option<Self>> {
         let (null, content) = self.option()?;
         match null {

@@ -33,7 +33,7 @@ pub(crate) trait MaybeLayout: Copy {
     fn from(layout: Layout) -> Self;
 
     /// Refuses every adapter.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn refuse(self, found: &'static str) -> Result<()> {
         if Self::PRESENT { self.get().allow(&[], found) } else { Ok(()) }
     }
@@ -45,12 +45,12 @@ pub(crate) struct NoLayout;
 impl MaybeLayout for NoLayout {
     const PRESENT: bool = false;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn get(self) -> Layout {
         Layout::EMPTY
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn from(_: Layout) -> Self {
         Self
     }
@@ -59,12 +59,12 @@ impl MaybeLayout for NoLayout {
 impl MaybeLayout for Layout {
     const PRESENT: bool = true;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn get(self) -> Layout {
         self
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn from(layout: Layout) -> Self {
         layout
     }
@@ -79,7 +79,7 @@ impl Layout {
     };
 
     /// Adds `adapter`, on a field of the struct that `frame` belongs to.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn with(mut self, adapter: Adapter, frame: &Frame) -> Result<Self> {
         self.is_asked = adapter == Adapter::Ask;
         let Some(aspect) = adapter.aspect() else { return Ok(self) };
@@ -99,18 +99,18 @@ impl Layout {
         Ok(self)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn of(self, aspect: Aspect) -> Option<Adapter> {
         self.adapters[aspect as usize]
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn is(self, adapter: Adapter) -> bool {
         adapter.aspect().is_some_and(|aspect| self.of(aspect) == Some(adapter))
     }
 
     /// Refuses any adapter whose aspect is not `allowed`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn allow(self, allowed: &[Aspect], found: &'static str) -> Result<()> {
         let mut stray = self.adapters;
         for &aspect in allowed {
@@ -124,7 +124,7 @@ impl Layout {
     }
 
     /// The layout of a newtype's or an option's content.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn pass_into(self, found: &'static str) -> Result<Self> {
         self.of(Aspect::Dim).map_or(Ok(self), |dim| Err(dim.misapplied(found)))
     }

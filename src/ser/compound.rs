@@ -23,7 +23,7 @@ pub struct Fields<'a, 'o, M> {
 
 #[allow(private_bounds)]
 impl<'a, 'o, M: Mode> Fields<'a, 'o, M> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn new(
         out: &'a mut DataOutput<'o>,
         frame: Frame,
@@ -43,7 +43,7 @@ impl<'a, 'o, M: Mode> Fields<'a, 'o, M> {
     }
 
     /// Returns false if there is no journal.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn note(&mut self, name: Option<&'static str>, is_omitted: bool) -> bool {
         self.frame.next_field();
         self.position += 1;
@@ -52,7 +52,7 @@ impl<'a, 'o, M: Mode> Fields<'a, 'o, M> {
         true
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn field<T: Serialize + ?Sized>(
         &mut self,
         name: Option<&'static str>,
@@ -86,12 +86,12 @@ macro_rules! by_position {
             type Ok = ();
             type Error = Error;
 
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn $method<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<()> {
                 self.field(None, value)
             }
 
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn end(self) -> Result<()> {
                 Ok(())
             }
@@ -111,7 +111,7 @@ macro_rules! by_name {
             type Ok = ();
             type Error = Error;
 
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn serialize_field<T: Serialize + ?Sized>(&mut self, name: &'static str, value: &T) -> Result<()> {
                 self.field(Some(name), value)
             }
@@ -120,7 +120,7 @@ macro_rules! by_name {
                 if self.note(Some(name), true) { Ok(()) } else { Err(in_named_field(Fault::SkippedField(name).into(), name)) }
             }
 
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn end(self) -> Result<()> {
                 Ok(())
             }
@@ -142,7 +142,7 @@ pub struct Sequence<'a, 'o, M> {
 
 #[allow(private_bounds)]
 impl<'a, 'o, M: Mode> Sequence<'a, 'o, M> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn new(
         out: &'a mut DataOutput<'o>,
         parent: &'a mut Frame,
@@ -159,7 +159,7 @@ impl<'a, 'o, M: Mode> Sequence<'a, 'o, M> {
     }
 
     /// Writes `entries` and ends the map.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn write_entries(
         mut self,
         entries: impl Iterator<Item = (impl Serialize, impl Serialize)>,
@@ -173,7 +173,7 @@ impl<'a, 'o, M: Mode> Sequence<'a, 'o, M> {
         self.count.close(self.out, self.given)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn part<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<()> {
         let written =
             value.serialize(Encoder::new(self.out, &mut Frame::new(self.depth), self.mode));
@@ -181,7 +181,7 @@ impl<'a, 'o, M: Mode> Sequence<'a, 'o, M> {
     }
 
     /// Ends the element that began at `start`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn finish_element(&mut self, start: u64) -> Result<()> {
         self.given += 1;
         if self.out.position() == start { self.out.config.spend_empty_element() } else { Ok(()) }
@@ -192,14 +192,14 @@ impl<M: Mode> ser::SerializeSeq for Sequence<'_, '_, M> {
     type Ok = ();
     type Error = Error;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize_element<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<()> {
         let start = self.out.position();
         self.part(value)?;
         self.finish_element(start)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn end(self) -> Result<()> {
         self.parent.note_sequence(self.given);
         self.count.close(self.out, self.given)
@@ -216,7 +216,7 @@ impl<M: Mode> ser::SerializeMap for Map<'_, '_, M> {
     type Ok = ();
     type Error = Error;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Result<()> {
         match self {
             Self::Counted { entries, entry_start } => {
@@ -227,7 +227,7 @@ impl<M: Mode> ser::SerializeMap for Map<'_, '_, M> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<()> {
         match self {
             Self::Counted { entries, entry_start } => {
@@ -238,7 +238,7 @@ impl<M: Mode> ser::SerializeMap for Map<'_, '_, M> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn end(self) -> Result<()> {
         match self {
             Self::Counted { entries, .. } => entries.count.close(entries.out, entries.given),

@@ -22,14 +22,14 @@ pub(super) struct Encoder<'a, 'o, M, L = NoLayout> {
 }
 
 impl<'a, 'o, M> Encoder<'a, 'o, M> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn new(out: &'a mut DataOutput<'o>, frame: &'a mut Frame, mode: M) -> Self {
         Self { out, frame, mode, layout: NoLayout }
     }
 }
 
 impl<'a, 'o, M: Mode, L: MaybeLayout> Encoder<'a, 'o, M, L> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn number<T: Primitive>(&mut self, value: T) -> Result<()> {
         if M::COUNTS_ONLY {
             self.out.count_only(size_of::<T>());
@@ -38,13 +38,13 @@ impl<'a, 'o, M: Mode, L: MaybeLayout> Encoder<'a, 'o, M, L> {
         self.out.write_styled(value, M::style(self.out))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn unadapted<T: Primitive>(mut self, value: T, found: &'static str) -> Result<()> {
         self.layout.refuse(found)?;
         self.number(value)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn integer<T: Integer>(mut self, value: T) -> Result<()> {
         if !L::PRESENT {
             return self.number(value);
@@ -52,12 +52,12 @@ impl<'a, 'o, M: Mode, L: MaybeLayout> Encoder<'a, 'o, M, L> {
         self.layout.get().write_integer(self.out, self.frame, value, M::style(self.out))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn count(&self, found: &'static str) -> Result<Count> {
         if L::PRESENT { self.layout.get().collection(found) } else { Ok(Count::INT) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn packed(self, values: Packed<'_>, found: &'static str) -> Result<()> {
         self.count(found)?.write(self.out, values.len(), M::style(self.out))?;
         self.frame.note_sequence(values.len());
@@ -65,7 +65,7 @@ impl<'a, 'o, M: Mode, L: MaybeLayout> Encoder<'a, 'o, M, L> {
     }
 
     /// Writes what comes before an option's content, and returns the content's layout.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn presence(&mut self, is_some: bool) -> Result<L> {
         if !L::PRESENT {
             return self.number(is_some).map(|()| self.layout);
@@ -73,7 +73,7 @@ impl<'a, 'o, M: Mode, L: MaybeLayout> Encoder<'a, 'o, M, L> {
         self.layout.get().write_presence(self.out, is_some, M::style(self.out)).map(L::from)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn variant(&mut self, index: u32, name: &'static str) -> Result<()> {
         let too_large = |form| Fault::IntegerRange(index.into(), form);
         match if L::PRESENT { self.layout.get().variant()? } else { Variant::Int } {
@@ -86,7 +86,7 @@ impl<'a, 'o, M: Mode, L: MaybeLayout> Encoder<'a, 'o, M, L> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn content<T: Serialize + ?Sized>(self, layout: impl MaybeLayout, value: &T) -> Result<()> {
         value.serialize(Encoder {
             out: self.out,
@@ -96,18 +96,18 @@ impl<'a, 'o, M: Mode, L: MaybeLayout> Encoder<'a, 'o, M, L> {
         })
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn fields(self, name: Option<&'static str>, len: usize) -> Result<Fields<'a, 'o, M>> {
         Fields::new(self.out, self.frame.nested()?, self.mode, name, len)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn sequence(self, len: Option<usize>, found: &'static str) -> Result<Sequence<'a, 'o, M>> {
         let count = self.count(found)?;
         Sequence::new(self.out, self.frame, self.mode, count, len)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn adapted<T: Serialize + ?Sized>(self, adapter: Adapter, value: &T) -> Result<()> {
         match adapter {
             Adapter::Tagged => {
@@ -140,7 +140,7 @@ impl<'a, 'o, M: Mode, L: MaybeLayout> Encoder<'a, 'o, M, L> {
 
 macro_rules! integers {
     ($($method:ident($type:ty)),*) => {$(
-        #[inline(always)]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         fn $method(self, value: $type) -> Result<()> {
             self.integer(value)
         }
@@ -158,7 +158,7 @@ impl<'a, 'o, M: Mode, L: MaybeLayout> Serializer for Encoder<'a, 'o, M, L> {
     type SerializeStruct = Fields<'a, 'o, M>;
     type SerializeStructVariant = Fields<'a, 'o, M>;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn is_human_readable(&self) -> bool {
         self.layout.get().is_asked
     }
@@ -178,22 +178,22 @@ impl<'a, 'o, M: Mode, L: MaybeLayout> Serializer for Encoder<'a, 'o, M, L> {
         serialize_u128(u128)
     );
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize_bool(self, value: bool) -> Result<()> {
         self.unadapted(value, "a `bool`")
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize_f32(self, value: f32) -> Result<()> {
         self.unadapted(value, "a float")
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize_f64(self, value: f64) -> Result<()> {
         self.unadapted(value, "a float")
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize_char(mut self, value: char) -> Result<()> {
         if L::PRESENT && self.layout.get().is_code_point()? {
             return self.number(u32::from(value));
@@ -201,7 +201,7 @@ impl<'a, 'o, M: Mode, L: MaybeLayout> Serializer for Encoder<'a, 'o, M, L> {
         self.number(u16::try_from(value).map_err(|_| Fault::WideChar(value))?)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize_str(self, value: &str) -> Result<()> {
         let style = M::style(self.out);
         if !L::PRESENT {
@@ -211,33 +211,33 @@ impl<'a, 'o, M: Mode, L: MaybeLayout> Serializer for Encoder<'a, 'o, M, L> {
         text.write(self.out, count, value, style)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize_bytes(self, value: &[u8]) -> Result<()> {
         self.packed(Packed::new(value), "bytes")
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize_none(mut self) -> Result<()> {
         self.presence(false).map(drop)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize_some<T: Serialize + ?Sized>(mut self, value: &T) -> Result<()> {
         let layout = self.presence(true)?;
         self.content(layout, value)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize_unit(self) -> Result<()> {
         self.layout.refuse("a unit")
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize_unit_struct(self, _: &'static str) -> Result<()> {
         self.serialize_unit()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize_newtype_struct<T: Serialize + ?Sized>(
         self,
         name: &'static str,
@@ -250,7 +250,7 @@ impl<'a, 'o, M: Mode, L: MaybeLayout> Serializer for Encoder<'a, 'o, M, L> {
         self.content(layout, value)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize_unit_variant(
         mut self,
         _: &'static str,
@@ -260,7 +260,7 @@ impl<'a, 'o, M: Mode, L: MaybeLayout> Serializer for Encoder<'a, 'o, M, L> {
         self.variant(index, variant)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize_newtype_variant<T: Serialize + ?Sized>(
         mut self,
         _: &'static str,
@@ -272,7 +272,7 @@ impl<'a, 'o, M: Mode, L: MaybeLayout> Serializer for Encoder<'a, 'o, M, L> {
         self.content(NoLayout, value)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize_tuple_variant(
         mut self,
         name: &'static str,
@@ -284,7 +284,7 @@ impl<'a, 'o, M: Mode, L: MaybeLayout> Serializer for Encoder<'a, 'o, M, L> {
         self.fields(Some(name), len)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize_struct_variant(
         self,
         name: &'static str,
@@ -295,24 +295,24 @@ impl<'a, 'o, M: Mode, L: MaybeLayout> Serializer for Encoder<'a, 'o, M, L> {
         self.serialize_tuple_variant(name, index, variant, len)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize_tuple(self, len: usize) -> Result<Fields<'a, 'o, M>> {
         self.layout.refuse("a tuple or an array")?;
         self.fields(None, len)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize_tuple_struct(self, name: &'static str, len: usize) -> Result<Fields<'a, 'o, M>> {
         self.serialize_struct(name, len)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize_struct(self, name: &'static str, len: usize) -> Result<Fields<'a, 'o, M>> {
         self.layout.refuse("a struct")?;
         self.fields(Some(name), len)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize_seq(self, len: Option<usize>) -> Result<Sequence<'a, 'o, M>> {
         self.sequence(len, "a sequence")
     }

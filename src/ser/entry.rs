@@ -14,7 +14,7 @@ use crate::layout::Frame;
 /// Enough for most small messages to be written without growing.
 const FIRST_CAPACITY: usize = 128;
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn write<T: Serialize + ?Sized>(
     out: &mut DataOutput<'_>,
     value: &T,

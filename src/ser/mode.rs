@@ -10,12 +10,12 @@ pub(crate) trait Mode: Copy {
     /// The output only measures, so numbers need not be written.
     const COUNTS_ONLY: bool = false;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn style(out: &DataOutput<'_>) -> NumberStyle {
         out.config.numbers
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn journal(&self) -> Option<&RefCell<Journal>> {
         None
     }
@@ -26,7 +26,7 @@ pub(crate) trait Mode: Copy {
 pub(super) struct Java;
 
 impl Mode for Java {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn style(_: &DataOutput<'_>) -> NumberStyle {
         NumberStyle::JAVA
     }

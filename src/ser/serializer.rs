@@ -38,7 +38,7 @@ impl<'a, 'o> Serializer<'a, 'o> {
         Self { frame: Frame::new(out.config.max_depth), out }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn encoder(&mut self) -> Encoder<'_, 'o, Configured> {
         self.frame = Frame::new(self.frame.depth);
         Encoder::new(self.out, &mut self.frame, Configured)

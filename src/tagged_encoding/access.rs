@@ -16,7 +16,7 @@ use crate::bulk::{self, Elements, Kind};
 use crate::error::{Error, Fault, Result, Step};
 use crate::io::{Source, identifier, spellings};
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn visit_list<'de, S: Source<'de>, V: Visitor<'de>>(
     decoder: Decoder<'_, 'de, S>,
     expected: usize,
@@ -42,7 +42,7 @@ struct List<'a, 'de, S> {
 }
 
 impl<'de, S: Source<'de>> List<'_, 'de, S> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn element<T: DeserializeSeed<'de>>(&mut self, index: usize, seed: T) -> Result<T::Value> {
         let Decoder { source, names, depth, tag: list } = &mut self.decoder;
         source.part(
@@ -61,7 +61,7 @@ impl<'de, S: Source<'de>> List<'_, 'de, S> {
 }
 
 impl<'de, S: Source<'de>> Elements<'de> for List<'_, 'de, S> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn next<T: DeserializeSeed<'de>>(&mut self, seed: T) -> Result<Option<T::Value>> {
         if self.index == self.len {
             return Ok(None);
@@ -88,7 +88,7 @@ impl<'de, S: Source<'de>> Elements<'de> for List<'_, 'de, S> {
 }
 
 /// `fields` are those of the struct that is wanted, if one is.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn visit_map<'de, S: Source<'de>, V: Visitor<'de>>(
     decoder: Decoder<'_, 'de, S>,
     fields: &'static [&'static str],
@@ -129,7 +129,7 @@ struct Map<'a, 'de, S> {
 
 impl<'de, S: Source<'de>> Map<'_, 'de, S> {
     /// The next key's tag, or `None` at the end.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn next_tag(&mut self) -> Result<Option<u8>> {
         if self.is_done || (self.is_variant && self.index > 0) {
             return Ok(None);
@@ -158,7 +158,7 @@ impl<'de, S: Source<'de>> Map<'_, 'de, S> {
 impl<'de, S: Source<'de>> MapAccess<'de> for &mut Map<'_, 'de, S> {
     type Error = Error;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn next_key_seed<K: DeserializeSeed<'de>>(&mut self, seed: K) -> Result<Option<K::Value>> {
         let start = self.decoder.source.position();
         let Some(tag) = self.next_tag()? else { return Ok(None) };
@@ -175,7 +175,7 @@ impl<'de, S: Source<'de>> MapAccess<'de> for &mut Map<'_, 'de, S> {
         key.map(Some).map_err(|error| error.at(start))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn next_key<K: Deserialize<'de>>(&mut self) -> Result<Option<K>> {
         let key = self.next_key_seed(PhantomData)?;
         if S::OBSERVED && key.is_none() {
@@ -184,7 +184,7 @@ impl<'de, S: Source<'de>> MapAccess<'de> for &mut Map<'_, 'de, S> {
         Ok(key)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn next_value_seed<V: DeserializeSeed<'de>>(&mut self, seed: V) -> Result<V::Value> {
         let Decoder { source, names, depth, .. } = &mut self.decoder;
         let index = self.index;
@@ -208,7 +208,7 @@ pub(super) struct Enum<'a, 'de, S> {
 }
 
 impl<'a, 'de, S: Source<'de>> Enum<'a, 'de, S> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn visit<V: Visitor<'de>>(
         mut decoder: Decoder<'a, 'de, S>,
         visitor: V,
@@ -222,7 +222,7 @@ impl<'a, 'de, S: Source<'de>> Enum<'a, 'de, S> {
         visitor.visit_enum(Self { decoder, has_content })
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn content(self) -> Result<Decoder<'a, 'de, S>> {
         if !self.has_content {
             return Err(Error::invalid_type(Unexpected::UnitVariant, &"a variant with content"));
@@ -235,7 +235,7 @@ impl<'de, S: Source<'de>> EnumAccess<'de> for Enum<'_, 'de, S> {
     type Error = Error;
     type Variant = Self;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn variant_seed<K: DeserializeSeed<'de>>(self, seed: K) -> Result<(K::Value, Self)> {
         let Decoder { depth, tag, .. } = self.decoder;
         if tag >= tag::SMALL_INT || (tag::I8..=tag::U64).contains(&tag) {
@@ -259,7 +259,7 @@ impl<'de, S: Source<'de>> VariantAccess<'de> for Enum<'_, 'de, S> {
     type Error = Error;
 
     /// Passes over any content, so that `#[serde(other)]` catches every variant that it does not know.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn unit_variant(self) -> Result<()> {
         if self.has_content { IgnoredAny::deserialize(self.content()?).map(drop) } else { Ok(()) }
     }

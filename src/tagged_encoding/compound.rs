@@ -22,7 +22,7 @@ pub(super) struct List<'a, 'o> {
 }
 
 impl<'a, 'o> List<'a, 'o> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn open(
         out: &'a mut DataOutput<'o>,
         names: &'a mut Names,
@@ -41,13 +41,13 @@ macro_rules! lists {
             type Ok = ();
             type Error = Error;
 
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn $method<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<()> {
                 self.given += 1;
                 value.serialize(Encoder::new(self.out, self.names, self.depth)).map_err(|error| error.in_element(self.given - 1))
             }
 
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn end(self) -> Result<()> {
                 self.count.close(self.out, self.given)
             }
@@ -79,7 +79,7 @@ pub(crate) fn open_map<'a, 'o>(
 }
 
 impl<'a, 'o, N: BorrowMut<Names>> Map<'a, 'o, N> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn open(
         out: &'a mut DataOutput<'o>,
         names: N,
@@ -98,7 +98,7 @@ impl<'a, 'o, N: BorrowMut<Names>> Map<'a, 'o, N> {
         })
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn encoder(&mut self) -> Encoder<'_, 'o> {
         Encoder::new(self.out, self.names.borrow_mut(), self.depth)
     }
@@ -132,7 +132,7 @@ impl<N: BorrowMut<Names>> ser::SerializeMap for Map<'_, '_, N> {
         Ok(())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn end(self) -> Result<()> {
         self.out.put(&[tag::END])
     }
@@ -144,13 +144,13 @@ macro_rules! structs {
             type Ok = ();
             type Error = Error;
 
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn serialize_field<T: Serialize + ?Sized>(&mut self, name: &'static str, value: &T) -> Result<()> {
                 self.encoder().name(name)?;
                 value.serialize(self.encoder()).map_err(|error| error.in_field(name))
             }
 
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn end(self) -> Result<()> {
                 ser::SerializeMap::end(self)
             }

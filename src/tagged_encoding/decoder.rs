@@ -36,30 +36,30 @@ pub(crate) struct Decoder<'a, 'de, S> {
 }
 
 impl<'a, 'de, S: Source<'de>> Decoder<'a, 'de, S> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn next(source: &'a mut S, names: &'a mut Names<'de>, depth: usize) -> Result<Self> {
         Ok(Self { tag: source.number()?, source, names, depth })
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn fault(&self, fault: Fault) -> Error {
         S::fault(fault, self.source.position().saturating_sub(1))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn nested(self) -> Result<Self> {
         let depth = self.depth.checked_sub(1).ok_or_else(|| self.fault(Fault::TooDeep))?;
         Ok(Self { depth, ..self })
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn note(&mut self, meaning: &str) {
         if S::OBSERVED {
             self.source.note(format_args!("{meaning}"));
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn shown<T: Primitive>(self, value: T) -> T {
         if S::OBSERVED {
             self.source.note(format_args!("{value:?}"));
@@ -67,17 +67,17 @@ impl<'a, 'de, S: Source<'de>> Decoder<'a, 'de, S> {
         value
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn number<T: Primitive>(self) -> Result<T> {
         self.source.number().map(|value| self.shown(value))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn count(&mut self) -> Result<usize> {
         Count::Varint.read(self.source).inspect(|&len| self.source.note_count(len))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn visit_number<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         match self.tag {
             small @ tag::SMALL_INT.. => {
@@ -95,7 +95,7 @@ impl<'a, 'de, S: Source<'de>> Decoder<'a, 'de, S> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn visit_name<V: Visitor<'de>>(self, number: usize, visitor: V) -> Result<V::Value> {
         let Some(name) = self.names.texts.get(number) else {
             return Err(self.fault(Fault::UnknownName(number)));
@@ -121,7 +121,7 @@ impl<'a, 'de, S: Source<'de>> Decoder<'a, 'de, S> {
         Ok(self.names.texts.len() - 1)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn visit_struct<V: Visitor<'de>>(
         self,
         fields: &'static [&'static str],
@@ -135,7 +135,7 @@ impl<'a, 'de, S: Source<'de>> Decoder<'a, 'de, S> {
     }
 
     /// `expected` is the length of a tuple struct.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn visit_list<V: Visitor<'de>>(
         self,
         expected: usize,
@@ -241,7 +241,7 @@ impl<'de, S: Source<'de>> Deserializer<'de> for Decoder<'_, 'de, S> {
         self.deserialize_str(visitor)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn deserialize_identifier<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         match self.tag {
             short @ tag::SHORT_NAME..=tag::LAST_SHORT_NAME => {

@@ -31,22 +31,22 @@ pub(super) struct Encoder<'a, 'o> {
 }
 
 impl<'a, 'o> Encoder<'a, 'o> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn new(out: &'a mut DataOutput<'o>, names: &'a mut Names, depth: usize) -> Self {
         Self { out, names, depth, somes: 0, key_name: None }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn for_key(self, key_name: Option<&'a mut Option<usize>>) -> Self {
         Self { key_name, ..self }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn nested(self) -> Result<Self> {
         Ok(Self { depth: self.depth.checked_sub(1).ok_or(Fault::TooDeep)?, ..self })
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn name(&mut self, name: &'static str) -> Result<()> {
         if self.names.write_static(self.out, name)? {
             Ok(())
@@ -56,20 +56,20 @@ impl<'a, 'o> Encoder<'a, 'o> {
     }
 
     /// Starts a variant that has content.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn variant(mut self, name: &'static str) -> Result<Self> {
         self.out.put(&[tag::VARIANT])?;
         self.name(name)?;
         Self::new(self.out, self.names, self.depth).nested()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn counted(self, tag: u8, values: Packed<'_>) -> Result<()> {
         write_counted(self.out, tag, values)
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn write_counted(out: &mut DataOutput<'_>, tag: u8, values: Packed<'_>) -> Result<()> {
     out.put(&[tag])?;
     Count::Varint.write(out, values.len(), out.config.numbers)?;
@@ -89,7 +89,7 @@ fn write_long_name(out: &mut DataOutput<'_>, name: &str) -> Result<()> {
     write_string(out, name)
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn write_number(out: &mut DataOutput<'_>, tag: u8, value: impl Primitive) -> Result<()> {
     out.put(&[tag])?;
     out.write_number(value)
@@ -120,7 +120,7 @@ fn write_signed(out: &mut DataOutput<'_>, value: i64) -> Result<()> {
 
 macro_rules! integers {
     ($write:ident: $($method:ident($type:ty)),*) => {$(
-        #[inline(always)]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         fn $method(self, value: $type) -> Result<()> {
             $write(self.out, value.into())
         }
@@ -156,17 +156,17 @@ impl<'a, 'o> Serializer for Encoder<'a, 'o> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize_bool(self, value: bool) -> Result<()> {
         self.out.put(&[if value { tag::TRUE } else { tag::FALSE }])
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize_f32(self, value: f32) -> Result<()> {
         write_number(self.out, tag::F32, value)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize_f64(self, value: f64) -> Result<()> {
         write_number(self.out, tag::F64, value)
     }
@@ -175,7 +175,7 @@ impl<'a, 'o> Serializer for Encoder<'a, 'o> {
         write_string(self.out, value.encode_utf8(&mut [0; 4]))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize_str(self, value: &str) -> Result<()> {
         if let Some(key_name) = self.key_name
             && self.names.write_key(self.out, value)?
@@ -190,28 +190,28 @@ impl<'a, 'o> Serializer for Encoder<'a, 'o> {
         self.counted(tag::BYTES, Packed::new(value))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize_none(self) -> Result<()> {
         (0..self.somes).try_for_each(|_| self.out.put(&[tag::SOME]))?;
         self.out.put(&[tag::NULL])
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Result<()> {
         value.serialize(Self { somes: self.somes + 1, ..self }.nested()?)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize_unit(self) -> Result<()> {
         self.serialize_none()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize_unit_struct(self, _: &'static str) -> Result<()> {
         self.serialize_none()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize_newtype_struct<T: Serialize + ?Sized>(
         self,
         _: &'static str,
@@ -220,7 +220,7 @@ impl<'a, 'o> Serializer for Encoder<'a, 'o> {
         value.serialize(self.nested()?)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize_unit_variant(
         mut self,
         _: &'static str,
@@ -263,18 +263,18 @@ impl<'a, 'o> Serializer for Encoder<'a, 'o> {
         self.variant(variant)?.serialize_struct(name, len)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize_seq(self, len: Option<usize>) -> Result<List<'a, 'o>> {
         let Self { out, names, depth, .. } = self.nested()?;
         List::open(out, names, depth, len)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize_tuple(self, len: usize) -> Result<List<'a, 'o>> {
         self.serialize_seq(Some(len))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize_tuple_struct(self, _: &'static str, len: usize) -> Result<List<'a, 'o>> {
         self.serialize_tuple(len)
     }
@@ -298,12 +298,12 @@ impl<'a, 'o> Serializer for Encoder<'a, 'o> {
         list.end()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize_map(self, len: Option<usize>) -> Result<Self::SerializeMap> {
         Map::open(self.out, self.names, self.depth, len)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize_struct(self, _: &'static str, _: usize) -> Result<Self::SerializeMap> {
         self.serialize_map(None)
     }

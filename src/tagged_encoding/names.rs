@@ -30,7 +30,7 @@ struct Entry {
 
 impl Names {
     /// Writes the name of a field or variant. Returns false, with nothing written, if it is too long.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn write_static(
         &mut self,
         out: &mut DataOutput<'_>,
@@ -52,7 +52,7 @@ impl Names {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn last(&self) -> usize {
         self.last
     }
@@ -61,13 +61,13 @@ impl Names {
         self.entries[number].text.clone()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn expected(&self) -> Option<(usize, &str)> {
         let number = self.entries.get(self.last)?.successor;
         Some((number, &self.entries.get(number)?.text))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn refer(&mut self, out: &mut DataOutput<'_>, number: usize) -> Result<bool> {
         self.last = number;
         match tag::short(tag::SHORT_NAME, tag::LAST_SHORT_NAME, number) {

@@ -47,13 +47,13 @@ const KINDS: [Kind; 13] = {
     [Bool, I8, U8, I16, U16, I32, U32, I64, U64, I128, U128, F32, F64]
 };
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn array_of(kind: Kind) -> u8 {
     FIRST_ARRAY + KINDS.iter().take_while(|&&other| other != kind).count() as u8
 }
 
 /// The tag that holds `number`, if there is one from `first` to `last`.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn short(first: u8, last: u8, number: usize) -> Option<u8> {
     (number <= usize::from(last - first)).then(|| first + number as u8)
 }

@@ -10,7 +10,7 @@ macro_rules! markers {
         declare!($(#[$doc])* $module $type);
 
         impl<T: ?Sized, A: Adapt<T>> Adapt<T> for $type<A> {
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn write<S: Serializer>(value: &T, serializer: S) -> Result<S::Ok, S::Error>
             where
                 T: Serialize,
@@ -18,7 +18,7 @@ macro_rules! markers {
                 mark(Adapter::$type, &Under::<A, T>::new(value), serializer)
             }
 
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn read<'de, D: Deserializer<'de>>(deserializer: D) -> Result<T, D::Error>
             where
                 T: Deserialize<'de>,
@@ -29,7 +29,7 @@ macro_rules! markers {
 
         #[cfg(feature = "serde_with")]
         impl<T: ?Sized, A: serde_with::SerializeAs<T>> serde_with::SerializeAs<T> for $type<A> {
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn serialize_as<S: Serializer>(value: &T, serializer: S) -> Result<S::Ok, S::Error> {
                 mark(Adapter::$type, &serde_with::ser::SerializeAsWrap::<T, A>::new(value), serializer)
             }
@@ -37,7 +37,7 @@ macro_rules! markers {
 
         #[cfg(feature = "serde_with")]
         impl<'de, T, A: serde_with::DeserializeAs<'de, T>> serde_with::DeserializeAs<'de, T> for $type<A> {
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn deserialize_as<D: Deserializer<'de>>(deserializer: D) -> Result<T, D::Error> {
                 unmark(Adapter::$type, super::marker::SeedAs::<A, T>::NEW, deserializer)
             }

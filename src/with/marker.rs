@@ -28,7 +28,7 @@ pub trait Adapt<T: ?Sized> {
 pub enum Plain {}
 
 impl<T: ?Sized> Adapt<T> for Plain {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn write<S: Serializer>(value: &T, serializer: S) -> Result<S::Ok, S::Error>
     where
         T: Serialize,
@@ -36,7 +36,7 @@ impl<T: ?Sized> Adapt<T> for Plain {
         value.serialize(serializer)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<'de, D: Deserializer<'de>>(deserializer: D) -> Result<T, D::Error>
     where
         T: Deserialize<'de>,
@@ -47,7 +47,7 @@ impl<T: ?Sized> Adapt<T> for Plain {
 
 #[cfg(feature = "serde_with")]
 impl<T: Serialize + ?Sized> serde_with::SerializeAs<T> for Plain {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize_as<S: Serializer>(value: &T, serializer: S) -> Result<S::Ok, S::Error> {
         value.serialize(serializer)
     }
@@ -55,7 +55,7 @@ impl<T: Serialize + ?Sized> serde_with::SerializeAs<T> for Plain {
 
 #[cfg(feature = "serde_with")]
 impl<'de, T: Deserialize<'de>> serde_with::DeserializeAs<'de, T> for Plain {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn deserialize_as<D: Deserializer<'de>>(deserializer: D) -> Result<T, D::Error> {
         T::deserialize(deserializer)
     }
@@ -65,14 +65,14 @@ impl<'de, T: Deserialize<'de>> serde_with::DeserializeAs<'de, T> for Plain {
 pub(super) struct Under<'a, A, T: ?Sized>(&'a T, PhantomData<A>);
 
 impl<'a, A, T: ?Sized> Under<'a, A, T> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn new(value: &'a T) -> Self {
         Self(value, PhantomData)
     }
 }
 
 impl<A: Adapt<T>, T: Serialize + ?Sized> Serialize for Under<'_, A, T> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         A::write(self.0, serializer)
     }
@@ -88,14 +88,14 @@ impl<A, T> Seed<A, T> {
 impl<'de, A: Adapt<T>, T: Deserialize<'de>> DeserializeSeed<'de> for Seed<A, T> {
     type Value = T;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<T, D::Error> {
         A::read(deserializer)
     }
 }
 
 /// Human-readable formats are spared the newtype, which some of them would show.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn mark<S: Serializer>(
     adapter: Adapter,
     value: &(impl Serialize + ?Sized),
@@ -108,7 +108,7 @@ pub(crate) fn mark<S: Serializer>(
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn unmark<'de, D: Deserializer<'de>, T: DeserializeSeed<'de>>(
     adapter: Adapter,
     seed: T,
@@ -121,7 +121,7 @@ pub(crate) fn unmark<'de, D: Deserializer<'de>, T: DeserializeSeed<'de>>(
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn inside<'de, D: Deserializer<'de>, T: DeserializeSeed<'de>>(
     adapter: Adapter,
     seed: T,
@@ -139,7 +139,7 @@ impl<'de, T: DeserializeSeed<'de>> Visitor<'de> for Inside<T> {
         f.write_str("a newtype")
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn visit_newtype_struct<D: Deserializer<'de>>(
         self,
         deserializer: D,
@@ -157,7 +157,7 @@ pub(super) struct TwoForms<J, O> {
 }
 
 impl<J: Serialize, O: Serialize> TwoForms<J, O> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn write<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         if serializer.is_human_readable() {
             self.other.serialize(serializer)
@@ -169,7 +169,7 @@ impl<J: Serialize, O: Serialize> TwoForms<J, O> {
 
 /// Inside [`Adapter::Ask`].
 impl<J: Serialize, O: Serialize> Serialize for TwoForms<J, O> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let is_ours = serializer.is_human_readable();
         if is_ours {
@@ -187,7 +187,7 @@ pub(super) enum Form<J, O> {
 }
 
 impl<'de, J: DeserializeSeed<'de>, O: DeserializeSeed<'de>> TwoForms<J, O> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn read<D: Deserializer<'de>>(
         self,
         deserializer: D,
@@ -206,7 +206,7 @@ impl<'de, J: DeserializeSeed<'de>, O: DeserializeSeed<'de>> DeserializeSeed<'de>
 {
     type Value = Form<J::Value, O::Value>;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Self::Value, D::Error> {
         let is_ours = deserializer.is_human_readable();
         if is_ours {
@@ -230,7 +230,7 @@ impl<A, T> SeedAs<A, T> {
 impl<'de, A: serde_with::DeserializeAs<'de, T>, T> DeserializeSeed<'de> for SeedAs<A, T> {
     type Value = T;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<T, D::Error> {
         A::deserialize_as(deserializer)
     }
@@ -258,7 +258,7 @@ macro_rules! declare {
 macro_rules! functions {
     ($adapter:ty) => {
         /// Writes the field.
-        #[inline(always)]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         pub fn serialize<T: serde::Serialize + ?Sized, S: serde::Serializer>(
             value: &T,
             serializer: S,
@@ -270,7 +270,7 @@ macro_rules! functions {
         }
 
         /// Reads the field.
-        #[inline(always)]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         pub fn deserialize<'de, T: serde::Deserialize<'de>, D: serde::Deserializer<'de>>(
             deserializer: D,
         ) -> Result<T, D::Error>

@@ -13,7 +13,7 @@ declare! {
     null_as_empty NullAsEmpty
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn write<'a, T: Default, U: Serialize, S: Serializer>(
     value: &'a Option<T>,
     empty: &'a mut Option<T>,
@@ -26,7 +26,7 @@ fn write<'a, T: Default, U: Serialize, S: Serializer>(
         .write(serializer)
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn read<
     'de,
     T: Default + PartialEq,

@@ -32,7 +32,8 @@ fn skipped_nones_and_empties_get_javas_bytes() {
         #[serde(with = "with::null_as_minus_one")] minus_one: Option<Vec<u8>>, "Option::is_none";
         #[serde(with = "with::null_as_empty")] empty: Option<String>, "Option::is_none";
     }
-    let skipping = vec![Skipping::default(), Skipping { text: "a".into(), last: 9, ..Skipping::default() }];
+    let skipping =
+        vec![Skipping::default(), Skipping { text: "a".into(), last: 9, ..Skipping::default() }];
     let whole = vec![Whole::default(), Whole { text: "a".into(), last: 9, ..Whole::default() }];
     assert_eq!(to_vec_checked(&skipping).unwrap(), to_vec(&whole).unwrap());
     let native = Config::new().little_endian(true);
@@ -74,7 +75,11 @@ fn a_skipped_variant_is_caught() {
         struct Log { levels: Vec<Level> }
     }
     assert!(matches!(from_slice(&to_vec(&Level::B).unwrap()), Ok(Level::C)));
-    assert_refused(to_vec_checked(&Log { levels: vec![Level::B] }), "levels[0]", "`B` would read back as the variant `C`");
+    assert_refused(
+        to_vec_checked(&Log { levels: vec![Level::B] }),
+        "levels[0]",
+        "`B` would read back as the variant `C`",
+    );
     assert_refused(to_vec_checked(&Log { levels: vec![Level::C] }), "levels[0]", "tagged");
 }
 
@@ -92,7 +97,11 @@ fn one_sided_skips_are_caught() {
     assert_refused(tagged::to_vec_checked(&unwritten), "inner.a", "skip_serializing");
     let unread = Outer { inner: Unread { a: 1, b: 2 } };
     assert_refused(to_vec_checked(&unread), "inner.a", "skip_deserializing");
-    assert_refused(tagged::to_vec_checked(&unread), "inner.a", "the u8 1 would read back as the u8 0");
+    assert_refused(
+        tagged::to_vec_checked(&unread),
+        "inner.a",
+        "the u8 1 would read back as the u8 0",
+    );
     assert_refused(to_vec_checked(&Swapped { a: 5, b: 0 }), "b", "skip_deserializing");
 }
 
@@ -117,7 +126,11 @@ fn enums_that_need_names_are_sent_to_tagged() {
         struct Row<T> { id: i32, value: T }
     }
     assert_refused(to_vec_checked(&Row { id: 1, value: Untagged::N(1) }), "value", "`tagged`");
-    assert_refused(to_vec_checked(&Row { id: 1, value: Internal::A { x: 1 } }), "value", "`tagged`");
+    assert_refused(
+        to_vec_checked(&Row { id: 1, value: Internal::A { x: 1 } }),
+        "value",
+        "`tagged`",
+    );
 }
 
 #[test]
@@ -127,7 +140,11 @@ fn overlapping_untagged_variants_are_caught() {
         #[serde(untagged)] enum Fields { Short { a: u8 }, Long { a: u8, b: u8 } }
         #[serde(untagged)] enum Same { A(String), B(String) }
     }
-    assert_refused(tagged::to_vec_checked(&vec![Width::Wide(300), Width::Wide(1)]), "[1]", "untagged");
+    assert_refused(
+        tagged::to_vec_checked(&vec![Width::Wide(300), Width::Wide(1)]),
+        "[1]",
+        "untagged",
+    );
     assert_refused(tagged::to_vec_checked(&vec![Fields::Long { a: 1, b: 2 }]), "[0]", "untagged");
     assert_refused(tagged::to_vec_checked(&Same::B("x".into())), "", "untagged");
     assert!(tagged::to_vec_checked(&Same::A("x".into())).is_ok());
@@ -138,7 +155,11 @@ fn lossy_adapters_are_caught() {
     types! {
         struct Row { #[serde(with = "with::null_as_empty")] ids: Option<Vec<u8>> }
     }
-    assert_refused(to_vec_checked(&Row { ids: Some(vec![]) }), "ids", "`Some` would read back as `None`");
+    assert_refused(
+        to_vec_checked(&Row { ids: Some(vec![]) }),
+        "ids",
+        "`Some` would read back as `None`",
+    );
 }
 
 #[test]
@@ -146,9 +167,15 @@ fn there_is_no_false_alarm() {
     types! {
         struct Aliased { #[serde(alias = "a", alias = "z")] m: u8, #[serde(skip)] cache: u8, n: serde_dataoutput::JavaString }
     }
-    let sets: HashMap<u16, HashSet<String>> = (0..50).map(|n| (n, (0..n).map(|m| m.to_string()).collect())).collect();
+    let sets: HashMap<u16, HashSet<String>> =
+        (0..50).map(|n| (n, (0..n).map(|m| m.to_string()).collect())).collect();
     let nans = (f64::NAN, vec![-f32::NAN], [f32::from_bits(0x7f80_0001)]);
-    let value = (sets, nans, BinaryHeap::from_iter([3, 1, 4, 1, 5, 9, 2, 6]), Aliased { m: 1, cache: 2, n: vec![0xd800].into() });
+    let value = (
+        sets,
+        nans,
+        BinaryHeap::from_iter([3, 1, 4, 1, 5, 9, 2, 6]),
+        Aliased { m: 1, cache: 2, n: vec![0xd800].into() },
+    );
     assert_eq!(to_vec_checked(&value).unwrap(), to_vec(&value).unwrap());
     assert_eq!(tagged::to_vec_checked(&value).unwrap(), tagged::to_vec(&value).unwrap());
     assert!(Config::new().canonical_nan(true).to_vec_checked(&value).is_ok());

@@ -44,7 +44,11 @@ fn each_line_has_offset_hex_path_and_value() {
 fn a_long_sequence_is_folded_up_to_the_element_that_fails() {
     let bytes = to_vec(&vec![(7_u8, 8_u8); 100_000]).unwrap();
     let text = explain::<Vec<(u8, u8)>>(&bytes[..1005]).to_string();
-    let tail: Vec<_> = text.lines().skip(10).map(|line| line.split_whitespace().collect::<Vec<_>>().join(" ")).collect();
+    let tail: Vec<_> = text
+        .lines()
+        .skip(10)
+        .map(|line| line.split_whitespace().collect::<Vec<_>>().join(" "))
+        .collect();
     let expected = [
         "12 07 08 07 08 07 08 07 08 … … 992 bytes folded",
         "1004 07 [500].0 7",
@@ -71,7 +75,8 @@ fn aliases_give_positions_not_wrong_names() {
     types! {
         struct Aliased { #[serde(alias = "a")] m: u8, n: u8 }
     }
-    let expected = "offset  bytes  field  value\n     0  01     0      1\n     1  02     1      2\n";
+    let expected =
+        "offset  bytes  field  value\n     0  01     0      1\n     1  02     1      2\n";
     assert_eq!(explain::<Aliased>(&[1, 2]).to_string(), expected);
 }
 

@@ -60,11 +60,17 @@ types! {
 fn the_data_model() {
     check(Carried, (Marker, Meters(-0.5), Pair(200, "é".into()), Empty {}, ()));
     check(Carried, (i128::MIN, u128::MAX, -1_i128, 5_u128, i64::MIN, u64::MAX, f32::INFINITY));
-    check(Carried, (Some(None::<u8>), Some(Some(())), None::<()>, Some(Marker), Some(Some(Some(1)))));
+    check(
+        Carried,
+        (Some(None::<u8>), Some(Some(())), None::<()>, Some(Marker), Some(Some(Some(1)))),
+    );
     check(Carried, (vec![(); 3], [1_u16; 32], vec![vec![true, false]], vec![half::f16::ONE; 70]));
     check(Carried, (Duration::new(5, 6), 1..9, Ok::<_, ()>(1), BTreeSet::from_iter(0..100_u64)));
     check(Carried, BTreeMap::from([((1, 'a'), None), ((2, 'b'), Some(vec![1.5_f32]))]));
-    check(Carried, HashMap::from([(None, 1), (Some("k".to_owned()), 2), (Some("k".repeat(300)), 3)]));
+    check(
+        Carried,
+        HashMap::from([(None, 1), (Some("k".to_owned()), 2), (Some("k".repeat(300)), 3)]),
+    );
     check(Refused, '😀');
     check(Refused, "\0😀".repeat(20_000));
     assert!(tagged::from_slice::<f64>(&tagged::to_vec(&f64::NAN).unwrap()).unwrap().is_nan());
@@ -72,7 +78,14 @@ fn the_data_model() {
 
 fn externals() -> Vec<External> {
     use External::*;
-    vec![Unit, New(None), New(Some(-1)), Tuple(1, String::new()), Bare(), Struct { a: (0..80).collect() }]
+    vec![
+        Unit,
+        New(None),
+        New(Some(-1)),
+        Tuple(1, String::new()),
+        Bare(),
+        Struct { a: (0..80).collect() },
+    ]
 }
 
 #[test]
@@ -96,7 +109,12 @@ fn every_enum_representation() {
     ] {
         check(Refused, value);
     }
-    for value in [Adjacent::Unit, Adjacent::New(u64::MAX), Adjacent::Tuple('x', ()), Adjacent::Struct { point: Point { x: 0, y: -1 } }] {
+    for value in [
+        Adjacent::Unit,
+        Adjacent::New(u64::MAX),
+        Adjacent::Tuple('x', ()),
+        Adjacent::Struct { point: Point { x: 0, y: -1 } },
+    ] {
         check(Refused, value);
     }
 }
@@ -109,10 +127,17 @@ fn flatten_needs_no_annotation() {
         struct Numbered { name: String, #[serde(flatten)] rest: BTreeMap<i32, bool> }
         struct Extra { #[serde(flatten)] shape: Internal, #[serde(skip_serializing_if = "Option::is_none")] note: Option<String> }
     }
-    let inner = Inner { ip: "::1".parse().unwrap(), by_id: [(70_000, "x".into())].into(), kind: External::Unit };
+    let inner = Inner {
+        ip: "::1".parse().unwrap(),
+        by_id: [(70_000, "x".into())].into(),
+        kind: External::Unit,
+    };
     let outer = Outer { id: 1, inner, point: None };
     check(Carried, (7_i16, vec![outer.clone(); 3], 8_i16));
-    check(Carried, Numbered { name: "n".into(), rest: [(-1, true), (0, false), (900, true)].into() });
+    check(
+        Carried,
+        Numbered { name: "n".into(), rest: [(-1, true), (0, false), (900, true)].into() },
+    );
     check(Carried, Extra { shape: Internal::Unit, note: None });
 
     let bytes = to_vec(&outer).unwrap();
@@ -140,7 +165,10 @@ fn skips_and_defaults() {
 fn dynamic_values() {
     check(Refused, json!({ "a": [1, -2, 3.5, null, "x", { "b": true }], "": {}, "big": u64::MAX }));
     check(Refused, rust_decimal::Decimal::new(-123_456, 3));
-    check(Refused, serde_json::Value::from_iter((0..3000).map(|n| json!({ format!("key{n}"): n, "same": n }))));
+    check(
+        Refused,
+        serde_json::Value::from_iter((0..3000).map(|n| json!({ format!("key{n}"): n, "same": n }))),
+    );
 }
 
 #[test]
@@ -182,7 +210,10 @@ fn one_field_can_be_tagged_and_adapters_do_nothing_there() {
         struct Row { before: i16, #[serde(with = "tagged")] value: Untagged, after: i16 }
     }
     let ids = vec![1; 300];
-    assert_eq!(tagged::to_vec(&Adapted { ids: ids.clone() }).unwrap(), tagged::to_vec(&Bare { ids }).unwrap());
+    assert_eq!(
+        tagged::to_vec(&Adapted { ids: ids.clone() }).unwrap(),
+        tagged::to_vec(&Bare { ids }).unwrap()
+    );
 
     let row = Row { before: 1, value: Untagged::Number(5), after: 2 };
     assert_eq!(to_vec(&row).unwrap(), [0, 1, 0x85, 0, 2]);

@@ -8,12 +8,17 @@ use serde_json::{Value, json};
 use crate::support::allocation::peak_during;
 use crate::support::damage;
 
-fn error_of<T: serde::de::DeserializeOwned + std::fmt::Debug>(bytes: &[u8]) -> serde_dataoutput::Error {
+fn error_of<T: serde::de::DeserializeOwned + std::fmt::Debug>(
+    bytes: &[u8],
+) -> serde_dataoutput::Error {
     let error = tagged::from_slice::<T>(bytes).unwrap_err();
     #[cfg(feature = "std")]
     {
         let streamed = tagged::from_reader::<T, _>(bytes).unwrap_err();
-        assert_eq!((streamed.kind(), streamed.offset(), streamed.path()), (error.kind(), error.offset(), error.path()));
+        assert_eq!(
+            (streamed.kind(), streamed.offset(), streamed.path()),
+            (error.kind(), error.offset(), error.path())
+        );
     }
     error
 }
@@ -40,7 +45,8 @@ fn deep_nesting_is_refused_both_ways() {
     let shallow = Config::new().max_depth(3);
     for levels in 0..6 {
         let value = tagged::Tagged((0..levels).fold(json!(1), |inner, _| json!({ "a": inner })));
-        let read = shallow.from_slice::<tagged::Tagged<Value>>(&serde_dataoutput::to_vec(&value).unwrap());
+        let read =
+            shallow.from_slice::<tagged::Tagged<Value>>(&serde_dataoutput::to_vec(&value).unwrap());
         assert_eq!((shallow.to_vec(&value).is_ok(), read.is_ok()), (levels <= 3, levels <= 3));
     }
 }
@@ -56,9 +62,19 @@ fn errors_name_the_field_and_offset() {
     let error = error_of::<Vec<Order>>(&bytes);
     assert_eq!((error.path().as_str(), error.offset()), ("[1].items[1]", Some(18)));
 
-    for (bytes, offset) in [(&[0x00][..], 0), (&[0x23, 1, 0x2f], 2), (&[0x30], 0), (&[0x61, 0xff], 1), (&[0x24, 0x60, 0x00], 2)] {
+    for (bytes, offset) in [
+        (&[0x00][..], 0),
+        (&[0x23, 1, 0x2f], 2),
+        (&[0x30], 0),
+        (&[0x61, 0xff], 1),
+        (&[0x24, 0x60, 0x00], 2),
+    ] {
         let error = error_of::<Value>(bytes);
-        assert_eq!((error.kind(), error.offset()), (ErrorKind::InvalidData, Some(offset)), "{error}");
+        assert_eq!(
+            (error.kind(), error.offset()),
+            (ErrorKind::InvalidData, Some(offset)),
+            "{error}"
+        );
     }
     assert_eq!(error_of::<(u8,)>(&[0x23, 2, 0x80, 0x80]).kind(), ErrorKind::InvalidData);
 }
@@ -77,7 +93,11 @@ fn a_name_from_the_input_cannot_steer_a_terminal() {
 
 #[test]
 fn cut_and_corrupt_values_are_survived() {
-    let value = (json!({ "a": [1, -200, 0.5, null], "b": { "a": "é".repeat(20) } }), vec![1.5_f32; 3], Ok::<_, ()>(Some(())));
+    let value = (
+        json!({ "a": [1, -200, 0.5, null], "b": { "a": "é".repeat(20) } }),
+        vec![1.5_f32; 3],
+        Ok::<_, ()>(Some(())),
+    );
     let bytes = tagged::to_vec(&value).unwrap();
     damage::assert_survives("tagged", &bytes, 1 << 20, |bytes| {
         let _ = tagged::from_slice::<IgnoredAny>(bytes);

@@ -29,7 +29,8 @@ fn trees() -> impl Strategy<Value = Tree> {
     ];
     leaf.prop_recursive(3, 60, 30, |tree| {
         prop_oneof![
-            proptest::option::of(proptest::option::of(tree.clone().prop_map(Box::new))).prop_map(Tree::Maybe),
+            proptest::option::of(proptest::option::of(tree.clone().prop_map(Box::new)))
+                .prop_map(Tree::Maybe),
             (btree_map("[a-k]{0,2}", tree.clone(), 0..70), btree_map(tree, Just(()), 0..3))
                 .prop_map(|(named, keyed)| Tree::Fields { named, keyed }),
         ]

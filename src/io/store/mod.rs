@@ -79,13 +79,13 @@ impl Spill {
         self.0 = Some([0; MAX_GUESS]);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn window(&mut self) -> Option<&mut Window> {
         self.0.as_mut().map(|spill| as_window(spill))
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn as_window(bytes: &mut [u8]) -> &mut Window {
     // SAFETY: the layouts agree, and a `DataOutput` never stores uninitialised bytes.
     unsafe { &mut *(ptr::from_mut(bytes) as *mut Window) }
@@ -98,14 +98,14 @@ pub(super) struct VecStore<'a> {
 }
 
 impl<'a> VecStore<'a> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn new(bytes: &'a mut Vec<u8>) -> Self {
         Self { start: bytes.len(), bytes, spill: Spill(None) }
     }
 }
 
 impl Store for VecStore<'_> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn spare(&mut self) -> &mut Window {
         self.spill.window().unwrap_or_else(|| self.bytes.spare_capacity_mut())
     }
@@ -128,7 +128,7 @@ impl Store for VecStore<'_> {
         Ok(())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     unsafe fn commit(&mut self, position: u64) -> Result<()> {
         let end = self.start + position as usize;
         match &self.spill.0 {
@@ -158,7 +158,7 @@ pub(super) struct SliceStore<'a> {
 }
 
 impl<'a> SliceStore<'a> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn new(buffer: &'a mut [u8]) -> Self {
         Self { buffer, len: 0, spill: Spill(None) }
     }
@@ -171,7 +171,7 @@ impl<'a> SliceStore<'a> {
 }
 
 impl Store for SliceStore<'_> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn spare(&mut self) -> &mut Window {
         self.spill.window().unwrap_or_else(|| as_window(&mut self.buffer[self.len..]))
     }
@@ -187,7 +187,7 @@ impl Store for SliceStore<'_> {
         Ok(())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     unsafe fn commit(&mut self, position: u64) -> Result<()> {
         let end = position as usize;
         if let Some(spill) = &self.spill.0 {
@@ -219,7 +219,7 @@ pub(super) struct NoStore {
 }
 
 impl Store for NoStore {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn spare(&mut self) -> &mut Window {
         self.scratch.spare_capacity_mut()
     }
@@ -228,7 +228,7 @@ impl Store for NoStore {
         reserve(&mut self.scratch, need.least().max(1024))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     unsafe fn commit(&mut self, _: u64) -> Result<()> {
         Ok(())
     }

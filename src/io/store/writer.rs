@@ -25,14 +25,14 @@ pub(in crate::io) struct WriterStore<W> {
 }
 
 impl<W: Write> WriterStore<W> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(in crate::io) fn new(writer: W) -> Self {
         let inline = [const { MaybeUninit::uninit() }; INLINE];
         Self { writer, inline, inline_len: 0, heap: Vec::new(), sent: 0, holds: 0 }
     }
 
     /// Sends what is committed.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(in crate::io) fn send(&mut self) -> Result<()> {
         let unsent =
             if self.is_inline() { inline_bytes(&self.inline, self.inline_len) } else { &self.heap };
@@ -42,7 +42,7 @@ impl<W: Write> WriterStore<W> {
         Ok(())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn is_inline(&self) -> bool {
         self.heap.capacity() == 0
     }
@@ -55,13 +55,13 @@ impl<W: Write> WriterStore<W> {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn inline_bytes(inline: &[MaybeUninit<u8>; INLINE], inline_len: usize) -> &[u8] {
     // SAFETY: `inline_len` only ever covers committed bytes.
     unsafe { slice::from_raw_parts(inline.as_ptr().cast(), inline_len) }
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn write(writer: &mut impl Write, sent: &mut u64, bytes: &[u8]) -> Result<()> {
     writer.write_all(bytes).map_err(|error| Error::from(error).at(*sent))?;
     *sent += bytes.len() as u64;
@@ -69,7 +69,7 @@ fn write(writer: &mut impl Write, sent: &mut u64, bytes: &[u8]) -> Result<()> {
 }
 
 impl<W: Write> Store for WriterStore<W> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn spare(&mut self) -> &mut Window {
         if self.is_inline() {
             &mut self.inline[self.inline_len..]
@@ -95,7 +95,7 @@ impl<W: Write> Store for WriterStore<W> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     unsafe fn commit(&mut self, position: u64) -> Result<()> {
         let unsent = (position - self.sent) as usize;
         if self.is_inline() {

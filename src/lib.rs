@@ -20,6 +20,8 @@ pub mod with;
 pub mod angel;
 #[cfg(feature = "std")]
 pub mod hadoop;
+#[cfg(feature = "tokio")]
+pub mod interop;
 #[cfg(feature = "std")]
 pub mod nd4j;
 #[cfg(feature = "std")]
@@ -35,3 +37,11 @@ pub use mutf8::JavaString;
 #[cfg(feature = "std")]
 pub use ser::to_writer;
 pub use ser::{Serializer, append_to_vec, serialized_size, to_slice, to_vec};
+
+#[cfg(all(doctest, feature = "std", feature = "serde_with"))]
+#[doc = include_str!("../docs/porting.md")]
+mod porting_guide {}
+
+#[cfg(all(doctest, feature = "std"))]
+#[doc = include_str!("../docs/angel.md")]
+mod angel_guide {}

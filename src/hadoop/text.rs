@@ -9,7 +9,7 @@ use serde_derive::{Deserialize, Serialize};
 
 use super::class::Class;
 use crate::io::{DataInput, DataOutput, Writable};
-use crate::{Error, ErrorKind, Result, with};
+use crate::{Error, ErrorKind, Result, mutf8, with};
 
 /// `Text`: a VInt length, then bytes that are meant to be standard UTF-8.
 ///
@@ -49,7 +49,7 @@ impl Text {
 
     /// The string, if the bytes are UTF-8.
     pub fn as_str(&self) -> Option<&str> {
-        simdutf8::basic::from_utf8(self.as_bytes()).ok()
+        as_utf8(self.as_bytes())
     }
 
     /// The string, with U+FFFD in place of whatever is not UTF-8.
@@ -179,6 +179,7 @@ impl<'de> Visitor<'de> for StringOrBytes {
         self.visit_bytes(string.as_bytes())
     }
 
+    #[inline]
     fn visit_bytes<E: serde::de::Error>(self, bytes: &[u8]) -> Result<TextBytes, E> {
         Ok(TextBytes(bytes.to_vec()))
     }
@@ -187,6 +188,12 @@ impl<'de> Visitor<'de> for StringOrBytes {
         serde::Deserialize::deserialize(serde::de::value::SeqAccessDeserializer::new(bytes))
             .map(TextBytes)
     }
+}
+
+#[inline(always)]
+pub(super) fn as_utf8(bytes: &[u8]) -> Option<&str> {
+    // Most text is the same in both kinds of UTF-8, and that check is much quicker on short strings.
+    mutf8::as_str(bytes).or_else(|| simdutf8::basic::from_utf8(bytes).ok())
 }
 
 #[inline]
@@ -198,6 +205,21 @@ pub(super) fn write_text(out: &mut DataOutput<'_>, bytes: &[u8]) -> Result<()> {
 #[inline]
 pub(super) fn write_vint_len(out: &mut DataOutput<'_>, len: usize) -> Result<()> {
     out.write_vlong(java_len(len)?.into())
+}
+
+#[cfg(feature = "sequence-file")]
+#[inline(always)]
+pub(super) fn push_vint_len(bytes: &mut Vec<u8>, len: usize) -> Result<()> {
+    #[inline(never)]
+    fn push_long(bytes: &mut Vec<u8>, len: usize) -> Result<()> {
+        DataOutput::append_to_vec(bytes, |out| write_vint_len(out, len))
+    }
+
+    if len > i8::MAX as usize {
+        return push_long(bytes, len);
+    }
+    bytes.push(len as u8);
+    Ok(())
 }
 
 #[inline]

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use super::codec::{Decoded, Decoder, Encoder};
 use super::source::Source;
-use crate::hadoop::text::{read_vint_len, write_text, write_vint_len};
+use crate::hadoop::text::{push_vint_len, read_vint_len, write_text, write_vint_len};
 use crate::io::{DataInput, DataOutput};
 use crate::{Error, ErrorKind, Result};
 
@@ -60,7 +60,7 @@ impl Block {
     }
 
     /// Where the next record's key and value lie in their columns.
-    #[inline]
+    #[inline(always)]
     pub(super) fn next(&mut self) -> Option<(Range<usize>, Range<usize>)> {
         self.records_left = self.records_left.checked_sub(1)?;
         Some((self.keys.next()?, self.values.next()?))
@@ -127,7 +127,7 @@ impl Column {
         &self.items.bytes()[span]
     }
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Range<usize>> {
         let start = self.next_item;
         self.next_item += length_at(self.lengths.bytes(), &mut self.next_length)?;
@@ -137,6 +137,10 @@ impl Column {
     /// `None` unless there are exactly `count` well-formed lengths.
     fn sum_of_lengths(&self, count: usize) -> Option<usize> {
         let (lengths, mut position, mut sum) = (self.lengths.bytes(), 0, 0_usize);
+        if lengths.len() == count && lengths.is_ascii() {
+            // Every length is one byte, as is usual, and this sum is vectorized.
+            return usize::try_from(lengths.iter().map(|&len| u64::from(len)).sum::<u64>()).ok();
+        }
         for _ in 0..count {
             sum = sum.checked_add(length_at(lengths, &mut position)?)?;
         }
@@ -144,16 +148,21 @@ impl Column {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn length_at(lengths: &[u8], position: &mut usize) -> Option<usize> {
-    if let short @ 0..=127 = *lengths.get(*position)? {
-        *position += 1;
-        return Some(short.into());
-    }
-    let mut input = DataInput::new(&lengths[*position..]);
-    let len = read_vint_len(&mut input).ok()?;
-    *position += input.position() as usize;
+    let (len, size) = match *lengths.get(*position)? {
+        short @ 0..=127 => (short.into(), 1),
+        _ => long_length(&lengths[*position..])?,
+    };
+    *position += size;
     Some(len)
+}
+
+/// The length that `bytes` start with, and how many of them it takes.
+#[inline(never)]
+fn long_length(bytes: &[u8]) -> Option<(usize, usize)> {
+    let mut input = DataInput::new(bytes);
+    Some((read_vint_len(&mut input).ok()?, input.position() as usize))
 }
 
 fn read_len<R: Read>(source: &mut Source<R>) -> Result<usize> {
@@ -204,8 +213,8 @@ impl BlockBuilder {
             return outcome;
         }
         self.count += 1;
-        push_length(&mut self.key_lengths, self.keys.len() - key_start)?;
-        push_length(&mut self.value_lengths, self.values.len() - value_start)
+        push_vint_len(&mut self.key_lengths, self.keys.len() - key_start)?;
+        push_vint_len(&mut self.value_lengths, self.values.len() - value_start)
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -233,13 +242,4 @@ impl BlockBuilder {
             Ok(())
         })
     }
-}
-
-#[inline]
-fn push_length(lengths: &mut Vec<u8>, len: usize) -> Result<()> {
-    if let short @ 0..=127 = len {
-        lengths.push(short as u8);
-        return Ok(());
-    }
-    DataOutput::append_to_vec(lengths, |out| write_vint_len(out, len))
 }

@@ -36,6 +36,7 @@ mod header;
 mod pending_file;
 mod reader;
 mod scanner;
+mod sink;
 mod source;
 mod typed;
 mod writer;

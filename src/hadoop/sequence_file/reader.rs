@@ -10,11 +10,11 @@ use std::path::{Path, PathBuf};
 
 use serde::de::{Deserialize, DeserializeOwned};
 
-use super::scanner::{Part, Scanner, Spans};
+use super::scanner::{Part, Scanner};
 use super::{Header, KeyEntry, Position, typed};
 use crate::hadoop::class::Class;
 use crate::io::DataInput;
-use crate::{Error, Result};
+use crate::{Error, ErrorKind, Result};
 
 /// Reads the records of a SequenceFile, in any compression mode. It has its own buffer.
 ///
@@ -26,7 +26,7 @@ use crate::{Error, Result};
 /// | a very large value without holding its bytes | [`read_with`](Self::read_with) |
 ///
 /// A file that ends inside a record, a block or a sync mark is an
-/// [`UnexpectedEnd`](crate::ErrorKind::UnexpectedEnd). The format has no trailer, so one that was
+/// [`UnexpectedEnd`](ErrorKind::UnexpectedEnd). The format has no trailer, so one that was
 /// cut exactly between two of them looks complete. Once the file has proved to be damaged or
 /// unreadable, every later read fails.
 pub struct Reader<R> {
@@ -46,7 +46,8 @@ pub struct RawRecord<'a> {
 }
 
 impl Reader<File> {
-    /// Opens the file at `path` and reads its header. Errors will name the file.
+    /// Opens the file at `path` and reads its header. Errors will name the file. A `.crc` side
+    /// file is not consulted.
     ///
     /// The [module's example](super) shows it in use.
     ///
@@ -57,6 +58,10 @@ impl Reader<File> {
         let open = || {
             let file = File::open(path)?;
             let metadata = file.metadata()?;
+            if metadata.is_dir() {
+                let message = "this is a folder: open each of its parts, or a MapFile's `data`";
+                return Err(Error::new(ErrorKind::Io, message));
+            }
             Scanner::new(file, metadata.is_file().then_some(metadata.len()))
         };
         let scanner = open().map_err(|error| error.in_file(path))?;
@@ -77,7 +82,7 @@ impl<R: Read> Reader<R> {
     ///
     /// # Errors
     /// If this is no SequenceFile or its header is damaged. A version or codec that is unknown,
-    /// or a codec whose feature is off, is [`Unsupported`](crate::ErrorKind::Unsupported).
+    /// or a codec whose feature is off, is [`Unsupported`](ErrorKind::Unsupported).
     pub fn new(inner: R) -> Result<Self> {
         Ok(Self::from_scanner(Scanner::new(inner, None)?, None))
     }
@@ -130,12 +135,14 @@ impl<R: Read> Reader<R> {
     pub fn read<'a, K: Deserialize<'a>, V: Deserialize<'a>>(
         &'a mut self,
     ) -> Result<Option<(K, V)>> {
-        let Some(spans) = self.advance()? else { return Ok(None) };
-        let record = self.scanner.record(&spans);
+        if !self.advance()? {
+            return Ok(None);
+        }
+        let record = self.scanner.record();
         let key = typed::decode(self.key_class, record.key)
-            .map_err(|error| self.locate(error, &spans, Part::Key))?;
+            .map_err(|error| self.locate(error, Part::Key))?;
         let value = typed::decode(self.value_class, record.value)
-            .map_err(|error| self.locate(error, &spans, Part::Value))?;
+            .map_err(|error| self.locate(error, Part::Value))?;
         Ok(Some((key, value)))
     }
 
@@ -156,7 +163,7 @@ impl<R: Read> Reader<R> {
     /// [`max_decompressed_len`](Self::max_decompressed_len).
     #[inline]
     pub fn read_raw(&mut self) -> Result<Option<RawRecord<'_>>> {
-        Ok(self.advance()?.map(|spans| self.scanner.record(&spans)))
+        Ok(self.advance()?.then(|| self.scanner.record()))
     }
 
     /// Calls `read` with the next key's bytes and an input that holds exactly the value, or gives
@@ -188,25 +195,24 @@ impl<R: Read> Reader<R> {
         if let Some(lengths) = self.scanner.peek_large().map_err(|error| self.in_file(error))? {
             return self.scanner.stream(lengths, read).map_err(|error| self.in_file(error));
         }
-        let Some(spans) = self.advance()? else { return Ok(None) };
-        let record = self.scanner.record(&spans);
+        if !self.advance()? {
+            return Ok(None);
+        }
+        let record = self.scanner.record();
         let mut input = DataInput::new(record.value);
         read(record.key, &mut input)
             .and_then(|outcome| input.expect_end().map(|()| Some(outcome)))
-            .map_err(|error| self.locate(error, &spans, Part::Value))
+            .map_err(|error| self.locate(error, Part::Value))
     }
 
     #[inline(always)]
-    fn advance(&mut self) -> Result<Option<Spans>> {
-        match self.scanner.next_buffered() {
-            Some(spans) => Ok(Some(spans)),
-            None => self.scanner.next().map_err(|error| self.in_file(error)),
-        }
+    fn advance(&mut self) -> Result<bool> {
+        self.scanner.advance().map_err(|error| self.in_file(error))
     }
 
     #[cold]
-    fn locate(&self, error: Error, spans: &Spans, part: Part) -> Error {
-        self.in_file(self.scanner.locate(error, spans, part))
+    fn locate(&self, error: Error, part: Part) -> Error {
+        self.in_file(self.scanner.locate(error, part))
     }
 
     #[cold]
@@ -281,7 +287,7 @@ impl<R: Read + Seek> Reader<R> {
     /// [`scan_keys`](Self::scan_keys) has an example.
     ///
     /// # Errors
-    /// If seeking or reading fails, or the position lies outside this file's records.
+    /// If seeking or reading fails, or the position lies outside the file or the range.
     pub fn seek(&mut self, position: Position) -> Result<()> {
         self.scanner.seek(position).map_err(|error| self.in_file(error))
     }

@@ -5,8 +5,14 @@ use std::ops::Range;
 
 use crate::{Error, Result};
 
-/// How much is read at a time: few system calls, and still within the processor's cache.
-const READ_LEN: usize = 64 << 10;
+// Reads start short, for a small file or a single record, and grow while they follow one another.
+const FIRST_READ_LEN: usize = 4 << 10;
+const READ_LEN_AFTER_JUMP: usize = 512;
+/// Few system calls, and still within the processor's cache.
+const MAX_READ_LEN: usize = 64 << 10;
+
+/// Passing over less than this is no reason to shorten the reads.
+const SHORT_SKIP: u64 = 4 << 10;
 
 pub(super) struct Source<R> {
     inner: R,
@@ -16,12 +22,21 @@ pub(super) struct Source<R> {
     end: usize,
     /// The offset in the file of `buffer[0]`.
     origin: u64,
+    read_len: usize,
     pub(super) file_len: Option<u64>,
 }
 
 impl<R> Source<R> {
     pub(super) fn new(inner: R) -> Self {
-        Self { inner, buffer: vec![0; READ_LEN], start: 0, end: 0, origin: 0, file_len: None }
+        Self {
+            inner,
+            buffer: Vec::new(),
+            start: 0,
+            end: 0,
+            origin: 0,
+            read_len: FIRST_READ_LEN,
+            file_len: None,
+        }
     }
 
     #[inline]
@@ -80,8 +95,12 @@ impl<R: Read> Source<R> {
 
     fn refill(&mut self, len: usize) -> io::Result<bool> {
         self.move_to_front();
+        if self.buffer.len() < self.read_len {
+            self.buffer.resize(self.read_len, 0);
+        }
         // Reading far past a large record would only leave more to move to the front.
-        let goal = len.max(READ_LEN);
+        let goal = len.max(self.read_len);
+        self.read_len = MAX_READ_LEN.min(self.read_len * 4);
         while self.end < len {
             if self.end == self.buffer.len() {
                 // `len` is the file's claim, so grow only in step with what has arrived.
@@ -114,6 +133,9 @@ impl<R: Seek> Source<R> {
         if (self.origin..=self.origin + self.end as u64).contains(&position) {
             self.start = (position - self.origin) as usize;
         } else {
+            if position.abs_diff(self.position()) > SHORT_SKIP {
+                self.read_len = READ_LEN_AFTER_JUMP;
+            }
             self.inner.seek(SeekFrom::Start(position))?;
             (self.origin, self.start, self.end) = (position, 0, 0);
         }
@@ -124,7 +146,7 @@ impl<R: Seek> Source<R> {
 impl<R: Read> Read for Source<R> {
     fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
         if self.start == self.end {
-            if out.len() >= READ_LEN / 2 {
+            if out.len() >= MAX_READ_LEN / 2 {
                 self.move_to_front();
                 let count = self.inner.read(out)?;
                 self.origin += count as u64;

@@ -10,6 +10,7 @@ use serde::Serialize;
 use super::block::BlockBuilder;
 use super::codec::{Encoder, over_limit};
 use super::pending_file::PendingFile;
+use super::sink::Sink;
 use super::{
     Compression, DEFAULT_MAX_DECOMPRESSED_LEN, Header, LARGE_VALUE_LEN, RECORD_PREFIX_LEN,
     SYNC_ESCAPE, typed,
@@ -19,19 +20,13 @@ use crate::hadoop::text::java_len;
 use crate::io::{DataOutput, Writable};
 use crate::{Error, ErrorKind, Result};
 
-/// How much is gathered for one write.
-const WRITE_LEN: usize = 256 << 10;
-
 /// Writes a SequenceFile. It has its own buffer, so end with [`finish`](Self::finish).
 ///
 /// Sync marks and blocks fall where Hadoop puts them. A record that cannot be encoded is left out
 /// whole, and the writer goes on. Once the output itself has failed, every later call fails.
 #[must_use = "the file is incomplete until `finish` is called"]
 pub struct Writer<W> {
-    inner: W,
-    buffer: Vec<u8>,
-    /// How many bytes have left the buffer.
-    written: u64,
+    sink: Sink<W>,
     last_mark_end: u64,
     sync_value: [u8; 16],
     sync_interval: u64,
@@ -94,12 +89,10 @@ impl<W: Write> Writer<W> {
             Compression::Record(codec) => Mode::Record(codec.encoder()?, Vec::new()),
             Compression::Block(codec) => Mode::Block(codec.encoder()?, BlockBuilder::default()),
         };
-        let mut buffer = Vec::new();
-        DataOutput::append_to_vec(&mut buffer, |out| header.write(out))?;
+        let mut sink = Sink::new(inner);
+        DataOutput::append_to_vec(&mut sink.buffer, |out| header.write(out))?;
         Ok(Self {
-            inner,
-            buffer,
-            written: 0,
+            sink,
             last_mark_end: 0,
             sync_value: header.sync_value(),
             sync_interval: 102_400,
@@ -189,11 +182,10 @@ impl<W: Write> Writer<W> {
     /// # Errors
     /// If the output fails.
     pub fn sync(&mut self) -> Result<()> {
-        if let Mode::Block(..) = self.mode {
-            return self.drain();
+        if !matches!(self.mode, Mode::Block(..)) {
+            self.add_mark();
         }
-        self.add_mark();
-        Ok(())
+        self.drain()
     }
 
     /// Hands every record so far to the output and flushes it. This ends the current block.
@@ -202,7 +194,7 @@ impl<W: Write> Writer<W> {
     /// If the output fails.
     pub fn flush(&mut self) -> Result<()> {
         self.drain()?;
-        self.guarded(|writer| Ok(writer.inner.flush()?))
+        self.guarded(|writer| Ok(writer.sink.flush()?))
     }
 
     /// Completes the file and returns the output.
@@ -212,7 +204,7 @@ impl<W: Write> Writer<W> {
     pub fn finish(mut self) -> Result<W> {
         self.flush()?;
         self.pending.map(PendingFile::commit).transpose()?;
-        Ok(self.inner)
+        Ok(self.sink.inner)
     }
 
     /// Adds the record that `key` and `value` append to the buffers they are given.
@@ -228,11 +220,11 @@ impl<W: Write> Writer<W> {
         }
         let is_full = match &mut self.mode {
             Mode::Plain => {
-                push_record(&mut self.buffer, key, value)?;
-                self.buffer.len() >= WRITE_LEN
+                push_record(&mut self.sink.buffer, key, value)?;
+                self.sink.is_full()
             }
             Mode::Record(encoder, raw) => {
-                push_record(&mut self.buffer, key, |stored| {
+                push_record(&mut self.sink.buffer, key, |stored| {
                     raw.clear();
                     value(raw)?;
                     if raw.len() > limit {
@@ -241,7 +233,7 @@ impl<W: Write> Writer<W> {
                         encoder.encode(raw, stored)
                     }
                 })?;
-                self.buffer.len() >= WRITE_LEN
+                self.sink.is_full()
             }
             Mode::Block(_, block) => {
                 block.push(key, value, limit)?;
@@ -265,50 +257,40 @@ impl<W: Write> Writer<W> {
     ) -> Result<()> {
         let prefix = record_prefix(key.len(), value_len)?;
         self.add_mark_if_due();
-        self.buffer.extend_from_slice(&prefix);
-        self.buffer.extend_from_slice(key);
-        self.drain()?;
+        self.sink.buffer.extend_from_slice(&prefix);
+        self.sink.buffer.extend_from_slice(key);
+        let offset = self.sink.position();
         self.guarded(|writer| {
-            DataOutput::to_writer(&mut writer.inner, |out| write_exactly(value_len, write, out))
-                .map_err(|error| error.shifted(writer.written))?;
-            writer.written += value_len as u64;
-            Ok(())
+            DataOutput::to_writer(&mut writer.sink, |out| write_exactly(value_len, write, out))
+                .map_err(|error| error.shifted(offset))
         })
     }
 
     #[inline]
-    fn position(&self) -> u64 {
-        self.written + self.buffer.len() as u64
-    }
-
-    #[inline]
     fn add_mark_if_due(&mut self) {
-        if self.position() - self.last_mark_end >= self.sync_interval {
+        if self.sink.position() - self.last_mark_end >= self.sync_interval {
             self.add_mark();
         }
     }
 
     fn add_mark(&mut self) {
-        if self.position() != self.last_mark_end {
-            self.buffer.extend_from_slice(&SYNC_ESCAPE);
-            self.buffer.extend_from_slice(&self.sync_value);
-            self.last_mark_end = self.position();
+        if self.sink.position() != self.last_mark_end {
+            self.sink.buffer.extend_from_slice(&SYNC_ESCAPE);
+            self.sink.buffer.extend_from_slice(&self.sync_value);
+            self.last_mark_end = self.sink.position();
         }
     }
 
-    /// Ends the current block, if there is one, and writes out the buffer.
+    /// Ends the current block, if there is one, and writes out most of the buffer.
     fn drain(&mut self) -> Result<()> {
         self.guarded(|writer| {
             if matches!(&writer.mode, Mode::Block(_, block) if !block.is_empty()) {
                 writer.add_mark();
                 if let Mode::Block(encoder, block) = &mut writer.mode {
-                    block.finish(encoder.as_mut(), &mut writer.buffer)?;
+                    block.finish(encoder.as_mut(), &mut writer.sink.buffer)?;
                 }
             }
-            writer.inner.write_all(&writer.buffer)?;
-            writer.written += writer.buffer.len() as u64;
-            writer.buffer.clear();
-            Ok(())
+            Ok(writer.sink.spill()?)
         })
     }
 
@@ -329,7 +311,7 @@ impl<W: Write> Writer<W> {
 
 impl<W> fmt::Debug for Writer<W> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Writer").field("written", &self.written).finish_non_exhaustive()
+        f.debug_struct("Writer").field("position", &self.sink.position()).finish_non_exhaustive()
     }
 }
 

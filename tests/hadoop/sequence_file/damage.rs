@@ -15,10 +15,12 @@ fn a_cut_is_an_error_unless_it_falls_between_items() {
         let marks: Vec<u64> = serde_json::from_value(facts["sync_offsets"].clone()).unwrap();
         let mut clean_ends: Vec<u64> = marks.iter().flat_map(|&mark| [mark, mark + 20]).collect();
         clean_ends.extend(facts["header_length"].as_u64());
-        let mut reader = Reader::new(Cursor::new(&file)).unwrap();
-        reader
-            .scan_keys(|entry| Ok(clean_ends.extend(entry.stored_value.map(|it| it.end))))
-            .unwrap();
+        clean_ends.extend(
+            scan(&mut Reader::new(Cursor::new(&file)).unwrap(), |it| it.stored_value)
+                .into_iter()
+                .flatten()
+                .map(|value| value.end),
+        );
 
         let whole = records_of(&file).unwrap();
         for cut in damage::cuts(&file).filter(|cut| !name.contains("bzip2") || cut.len() % 16 == 0)
@@ -49,7 +51,10 @@ fn corruption_is_survived_in_bounded_memory() {
         // The codecs are slow in a debug build, so their larger files get a sample of the damage.
         let is_slow = !facts["codec"].is_null() && file.len() > 300;
         for damaged in damage::corruptions(&file).step_by(if is_slow { 23 } else { 1 }) {
-            let (_, peak) = peak_during(|| records_of(&damaged));
+            let (_, peak) = peak_during(|| {
+                // A damaged bzip2 block really does expand to many megabytes before its check fails.
+                raw_records(Reader::new(damaged.as_slice())?.max_decompressed_len(1 << 20))
+            });
             assert!(peak < 8 << 20, "{name} took {peak} bytes");
         }
     }

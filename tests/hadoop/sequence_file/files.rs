@@ -56,6 +56,8 @@ fn errors_name_the_file() {
     let error = Writer::create(folder.path(), &Header::new("Key", "Value")).unwrap_err();
     assert_eq!(error.file(), Some(folder.path()));
 
+    assert!(Reader::open(folder.path()).unwrap_err().message().contains("folder"));
+
     let file = create(&path).finish().unwrap();
     file.set_len(file.metadata().unwrap().len() - 1).unwrap();
     assert_eq!(raw_records(Reader::open(&path).unwrap()).unwrap_err().file(), Some(path.as_path()));

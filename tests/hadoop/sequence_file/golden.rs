@@ -92,9 +92,7 @@ fn marks_on_request_are_hadoops() {
 #[test]
 fn blocks_end_where_hadoops_do() {
     let block_starts = |file: &[u8]| {
-        let mut offsets = Vec::new();
-        let mut reader = Reader::new(Cursor::new(file)).unwrap();
-        reader.scan_keys(|entry| Ok(offsets.push(entry.position.offset()))).unwrap();
+        let offsets = scan(&mut Reader::new(Cursor::new(file)).unwrap(), |it| it.position.offset());
         offsets
             .chunk_by(u64::eq)
             .map(|block| (block[0], block.len()))
@@ -107,6 +105,15 @@ fn blocks_end_where_hadoops_do() {
         let ours = rewrite(&file, |writer| writer.block_size(size as usize));
         assert_eq!(block_starts(&ours).1, counts, "{name}");
     }
+}
+
+#[cfg(feature = "lz4")]
+#[test]
+fn seeking_to_a_block_beyond_the_range_is_an_error() {
+    let file = Cursor::new(vector("hadoop/seq_block_lz4.bin"));
+    let mut reader = Reader::new(file).unwrap().range(0..899).unwrap();
+    reader.seek(Position::from_offset(509)).unwrap();
+    assert_eq!(reader.seek(Position::from_offset(899)).unwrap_err().offset(), Some(899));
 }
 
 #[test]

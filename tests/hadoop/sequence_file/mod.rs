@@ -5,7 +5,20 @@ mod properties;
 mod samples;
 mod typed;
 
+use std::io::{Read, Seek};
+
 use samples::*;
+use serde_dataoutput::hadoop::sequence_file::{KeyEntry, Reader};
+
+/// What `pick` takes from each entry of a scan of the keys.
+fn scan<T>(reader: &mut Reader<impl Read + Seek>, pick: impl Fn(KeyEntry<'_>) -> T) -> Vec<T> {
+    let mut picked = Vec::new();
+    let scanned = reader.scan_keys(|entry| {
+        picked.push(pick(entry));
+        Ok(())
+    });
+    scanned.map(|()| picked).unwrap()
+}
 
 /// The name, bytes and description of each file that Hadoop wrote, if its codec is built in.
 fn golden_files() -> Vec<(String, Vec<u8>, serde_json::Value)> {

@@ -61,8 +61,7 @@ fn ranges_that_tile_a_file_give_each_record_once() {
 fn scanned_positions_lead_back_to_their_records() {
     for_random_files(|rng, file, records| {
         let mut reader = Reader::new(Cursor::new(file)).unwrap();
-        let mut entries = Vec::new();
-        reader.scan_keys(|entry| Ok(entries.push((entry.position, entry.key.to_vec())))).unwrap();
+        let entries = scan(&mut reader, |entry| (entry.position, entry.key.to_vec()));
         assert!(entries.is_sorted());
         assert!(entries.iter().map(|entry| &entry.1).eq(records.iter().map(|record| &record.0)));
         assert_eq!(reader.read_raw().unwrap(), None);
@@ -80,6 +79,16 @@ fn scanned_positions_lead_back_to_their_records() {
         assert!(reader.seek(Position::from_offset(file.len() as u64 + 1)).is_err());
         assert!(reader.seek(Position::from_offset(0)).is_err());
     });
+}
+
+#[test]
+fn a_scan_of_the_keys_leaves_large_values_unread() {
+    let mut writer = Writer::new(Vec::new(), &Header::new("Key", "Value")).unwrap();
+    (0..100).try_for_each(|_| writer.append_raw(b"key", &[0; 10_000])).unwrap();
+    let file = writer.finish().unwrap();
+    let tenth = file.len() / 10;
+    let mut reader = Reader::new(flaky::failing(Cursor::new(file), tenth)).unwrap();
+    assert_eq!(scan(&mut reader, |entry| entry.key.len()), [3; 100]);
 }
 
 #[test]

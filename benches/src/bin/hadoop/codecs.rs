@@ -57,7 +57,8 @@ fn compare(table: &mut Table, folder: &Path, compression: Compression, count: us
                 stored.iter().map(|it| library.decompress(it)).sum::<usize>()
             })
             .target(LIBRARY, Target::Within(1.2));
-        if matches!(codec, Codec::Zlib | Codec::Gzip | Codec::Bzip2) {
+        // The peer has no other codecs, and panics at a sync mark between compressed records.
+        if matches!(compression, Compression::Block(Codec::Zlib | Codec::Gzip | Codec::Bzip2)) {
             row =
                 row.peer("sequencefile", "sequencefile", || lines::read_with_peer(file.as_slice()));
         }

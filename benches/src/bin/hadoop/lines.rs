@@ -30,7 +30,10 @@ pub fn header(compression: Compression) -> Header {
     Header::new(LongWritable::CLASS, Text::CLASS).with_compression(compression)
 }
 
-pub fn write<W: Write>(mut writer: Writer<W>, lines: &[String]) -> W {
+pub fn write<'a, W: Write>(
+    mut writer: Writer<W>,
+    lines: impl IntoIterator<Item = &'a String>,
+) -> W {
     for (number, line) in (0_i64..).zip(lines) {
         writer.append(&number, line).unwrap();
     }

@@ -2,6 +2,7 @@
 
 mod codecs;
 mod lines;
+mod memory;
 mod uncompressed;
 
 fn main() {
@@ -9,4 +10,5 @@ fn main() {
     uncompressed::records(folder.path());
     uncompressed::large_values(folder.path());
     codecs::run(folder.path());
+    memory::run(folder.path());
 }

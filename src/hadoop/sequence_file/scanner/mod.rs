@@ -26,6 +26,7 @@ pub(super) struct Scanner<R> {
     range_end: u64,
     state: State,
     mode: Mode,
+    current: Spans,
     /// The offset of the current compressed value or block.
     stream_offset: u64,
 }
@@ -44,7 +45,8 @@ enum Mode {
 }
 
 /// Where the current record lies, in the buffers that the mode uses.
-pub(super) struct Spans {
+#[derive(Default)]
+struct Spans {
     key: Range<usize>,
     value: Range<usize>,
 }
@@ -94,34 +96,44 @@ impl<R: Read> Scanner<R> {
             range_end: u64::MAX,
             state: State::Reading,
             mode,
+            current: Spans::default(),
             stream_offset: 0,
         })
     }
 
-    /// The next record, if it can be had without reading or decompressing.
+    /// Moves to the next record, if there is one.
     #[inline(always)]
-    pub(super) fn next_buffered(&mut self) -> Option<Spans> {
-        match &mut self.mode {
+    pub(super) fn advance(&mut self) -> Result<bool> {
+        if self.advance_in_buffer() { Ok(true) } else { self.advance_in_file() }
+    }
+
+    /// Moves to the next record, if that takes no reading and no decompressing.
+    #[inline(always)]
+    fn advance_in_buffer(&mut self) -> bool {
+        let next = match &mut self.mode {
             Mode::Plain => {
                 let buffered = self.source.buffered();
-                let lengths = Lengths::parse(buffered.first_chunk()?)?;
-                (lengths.with_prefix() <= buffered.len()).then(|| self.consume_record(lengths))
+                let lengths = buffered.first_chunk().and_then(Lengths::parse);
+                let lengths = lengths.filter(|lengths| lengths.with_prefix() <= buffered.len());
+                lengths.map(|lengths| self.consume_record(lengths))
             }
             Mode::Record(..) => None,
             Mode::Block(_, block) => block.next().map(|(key, value)| Spans { key, value }),
-        }
+        };
+        next.map(|spans| self.current = spans).is_some()
     }
 
-    pub(super) fn next(&mut self) -> Result<Option<Spans>> {
-        self.guarded(|scanner| match scanner.mode {
-            Mode::Block(..) => scanner.next_in_blocks(),
-            _ => scanner.next_in_records(),
-        })
+    fn advance_in_file(&mut self) -> Result<bool> {
+        let found = self.guarded(|scanner| match scanner.mode {
+            Mode::Block(..) => scanner.advance_in_blocks(),
+            _ => scanner.advance_in_records(),
+        });
+        Ok(found?.is_some())
     }
 
     #[inline(always)]
-    pub(super) fn record(&self, spans: &Spans) -> RawRecord<'_> {
-        let (key, value) = (spans.key.clone(), spans.value.clone());
+    pub(super) fn record(&self) -> RawRecord<'_> {
+        let (key, value) = (self.current.key.clone(), self.current.value.clone());
         let (key, value) = match &self.mode {
             Mode::Plain => (self.source.consumed(key), self.source.consumed(value)),
             Mode::Record(_, decoded) => (self.source.consumed(key), decoded.bytes()),
@@ -132,10 +144,10 @@ impl<R: Read> Scanner<R> {
 
     /// Moves an error from within a key or value to its place in the file.
     #[cold]
-    pub(super) fn locate(&self, error: Error, spans: &Spans, part: Part) -> Error {
+    pub(super) fn locate(&self, error: Error, part: Part) -> Error {
         let (name, span) = match part {
-            Part::Key => ("key", &spans.key),
-            Part::Value => ("value", &spans.value),
+            Part::Key => ("key", &self.current.key),
+            Part::Value => ("value", &self.current.value),
         };
         let error = error.in_field(name);
         match (&self.mode, part) {
@@ -199,7 +211,7 @@ impl<R: Read> Scanner<R> {
         outcome
     }
 
-    /// Leaves nothing for [`next_buffered`](Self::next_buffered) to find.
+    /// Leaves nothing for [`advance_in_buffer`](Self::advance_in_buffer) to find.
     fn reset(&mut self, state: State) {
         self.state = state;
         self.source.discard_buffered();
@@ -208,29 +220,27 @@ impl<R: Read> Scanner<R> {
         }
     }
 
-    fn next_in_records(&mut self) -> Result<Option<Spans>> {
+    fn advance_in_records(&mut self) -> Result<Option<()>> {
         let Some(lengths) = self.peek_lengths()? else { return Ok(None) };
         self.require(lengths.with_prefix(), "a record")?;
-        let spans = self.consume_record(lengths);
+        self.current = self.consume_record(lengths);
         if let Mode::Record(decoder, decoded) = &mut self.mode {
-            self.stream_offset = self.source.offset_of(&spans.value);
-            let stored = self.source.consumed(spans.value.clone());
+            self.stream_offset = self.source.offset_of(&self.current.value);
+            let stored = self.source.consumed(self.current.value.clone());
             decoder
                 .decode(stored, decoded, self.max_decompressed_len)
                 .map_err(|error| error.at(self.stream_offset))?;
         }
-        Ok(Some(spans))
+        Ok(Some(()))
     }
 
-    fn next_in_blocks(&mut self) -> Result<Option<Spans>> {
-        loop {
-            if let Some(spans) = self.next_buffered() {
-                return Ok(Some(spans));
-            }
+    fn advance_in_blocks(&mut self) -> Result<Option<()>> {
+        while !self.advance_in_buffer() {
             if !self.load_block(Parts::KeysAndValues)? {
                 return Ok(None);
             }
         }
+        Ok(Some(()))
     }
 
     /// Reads the next block, if the range has one.

@@ -85,14 +85,16 @@ impl<R: Read + Seek> Scanner<R> {
         }
         self.reset(State::Reading);
         let moved = self.guarded(|scanner| {
-            let is_inside = (scanner.header_len..=scanner.source.measure()?).contains(&offset);
+            // A range's last records may lie past its end, but its last block starts before it.
+            let is_inside = (scanner.header_len..=scanner.source.measure()?).contains(&offset)
+                && (offset < scanner.range_end || !matches!(scanner.mode, Mode::Block(..)));
             if is_inside {
                 scanner.source.seek(offset)?;
             }
             if is_inside && (index_in_block == 0 || scanner.enter_block(index_in_block)?) {
                 return Ok(Some(()));
             }
-            Err(Error::invalid_data("the file has no record at this position").at(offset))
+            Err(Error::invalid_data("the reader has no record at this position").at(offset))
         });
         moved.map(drop)
     }

@@ -1,10 +1,11 @@
 //! Reading a key or value.
 
+use serde::de::value::BytesDeserializer;
 use serde::de::{Deserialize, Deserializer, Visitor};
 
 use super::{Declined, mismatch};
 use crate::hadoop::class::Class;
-use crate::hadoop::text::read_vint_len;
+use crate::hadoop::text::{as_utf8, read_vint_len};
 use crate::io::DataInput;
 use crate::{Error, ErrorKind, Result};
 
@@ -122,9 +123,7 @@ impl<'de> Deserializer<'de> for Outermost<'de> {
     fn deserialize_str<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Declined> {
         match self.class {
             Class::Text => {
-                let body = text_body(self.bytes)?;
-                visitor
-                    .visit_borrowed_str(simdutf8::basic::from_utf8(body).map_err(|_| not_utf8())?)
+                visitor.visit_borrowed_str(as_utf8(text_body(self.bytes)?).ok_or_else(not_utf8)?)
             }
             Class::Utf8 => Err(Declined::Plain),
             _ => Err(Declined::StandsFor(Class::Text)),
@@ -162,8 +161,12 @@ impl<'de> Deserializer<'de> for Outermost<'de> {
     fn deserialize_newtype_struct<V: Visitor<'de>>(
         self,
         name: &'static str,
-        _: V,
+        visitor: V,
     ) -> Result<V::Value, Declined> {
+        if self.class == Class::Text && Class::from_simple_name(name) == Some(Class::Text) {
+            // The commonest class of all is worth a shorter way than the plain encoding's.
+            return visitor.visit_newtype_struct(BytesDeserializer::new(text_body(self.bytes)?));
+        }
         Err(Declined::named(self.class, name))
     }
 }

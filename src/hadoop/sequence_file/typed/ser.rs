@@ -6,7 +6,7 @@ use super::de::text_body;
 use super::{Declined, mismatch};
 use crate::hadoop::AnyWritable;
 use crate::hadoop::class::Class;
-use crate::hadoop::text::write_text;
+use crate::hadoop::text::push_vint_len;
 use crate::io::DataOutput;
 use crate::{Error, ErrorKind, Result};
 
@@ -174,7 +174,11 @@ impl Serializer for Outermost<'_> {
     #[inline(always)]
     fn serialize_bytes(self, bytes: &[u8]) -> Result<(), Declined> {
         match self.class {
-            Class::Text => Ok(DataOutput::append_to_vec(self.out, |out| write_text(out, bytes))?),
+            Class::Text => {
+                push_vint_len(self.out, bytes.len())?;
+                self.out.extend_from_slice(bytes);
+                Ok(())
+            }
             class => Err(Declined::unless_same(class, Class::Bytes)),
         }
     }

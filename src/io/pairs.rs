@@ -9,6 +9,7 @@ use crate::error::{Fault, Result};
 
 /// The most pairs and rows to encode at a time, so that a writer's buffer need not grow.
 const BATCH: usize = 2048;
+const TRIPLE: usize = size_of::<i32>() + PAIR;
 
 impl DataOutput<'_> {
     /// An `int` and a `double` for each pair, with no count, as in a row of `writeSparseRows`.
@@ -60,6 +61,38 @@ impl DataOutput<'_> {
         Ok(())
     }
 
+    /// A row, a column and a value for each place in three slices of one length.
+    #[cfg_attr(not(feature = "std"), allow(dead_code))]
+    pub(crate) fn write_triples(
+        &mut self,
+        rows: &[i32],
+        columns: &[i32],
+        values: &[f64],
+    ) -> Result<()> {
+        if !self.writes_plain_numbers() {
+            return rows.iter().zip(columns).zip(values).try_for_each(
+                |((&row, &column), &value)| {
+                    self.write_int(row)?;
+                    self.write_int(column)?;
+                    self.write_double(value)
+                },
+            );
+        }
+        const STAGED: usize = 128;
+        let mut staged = [[0; 2]; STAGED];
+        for ((rows, columns), values) in
+            rows.chunks(STAGED).zip(columns.chunks(STAGED)).zip(values.chunks(STAGED))
+        {
+            for (((to, &row), &column), value) in
+                staged.iter_mut().zip(rows).zip(columns).zip(values)
+            {
+                *to = [u64::from(row as u32) << 32 | u64::from(column as u32), value.to_bits()];
+            }
+            self.write_array(staged[..rows.len()].as_flattened())?;
+        }
+        Ok(())
+    }
+
     fn writes_plain_numbers(&self) -> bool {
         !self.config.numbers.little_endian && !self.config.numbers.canonical_nan
     }
@@ -103,14 +136,41 @@ impl DataInput<'_> {
             let first = (columns.len(), values.len());
             pairs::decode::<false>(&[0, piece.len() / PAIR], piece, columns, values);
             if little_endian {
-                columns[first.0..].iter_mut().for_each(|column| *column = column.swap_bytes());
-                values[first.1..]
-                    .iter_mut()
-                    .for_each(|value| *value = f64::from_bits(value.to_bits().swap_bytes()));
+                swap_pairs(&mut columns[first.0..], &mut values[first.1..]);
             }
             Ok(())
         })?;
         self.note(format_args!("{count} pairs"));
+        Ok(())
+    }
+
+    /// Appends the `count` triples that [`DataOutput::write_triples`] wrote.
+    #[cfg_attr(not(feature = "std"), allow(dead_code))]
+    pub(crate) fn read_triples_onto(
+        &mut self,
+        count: usize,
+        rows: &mut Vec<i32>,
+        columns: &mut Vec<i32>,
+        values: &mut Vec<f64>,
+    ) -> Result<()> {
+        let little_endian = Source::little_endian(self);
+        self.pieces(count, TRIPLE, |piece| {
+            let triples = || piece.as_chunks::<TRIPLE>().0.iter();
+            let first = (rows.len(), columns.len(), values.len());
+            rows.extend(triples().map(|&[a, b, c, d, ..]| i32::from_be_bytes([a, b, c, d])));
+            columns.extend(
+                triples().map(|&[_, _, _, _, a, b, c, d, ..]| i32::from_be_bytes([a, b, c, d])),
+            );
+            values.extend(
+                triples().map(|&[_, _, _, _, _, _, _, _, value @ ..]| f64::from_be_bytes(value)),
+            );
+            if little_endian {
+                rows[first.0..].iter_mut().for_each(|row| *row = row.swap_bytes());
+                swap_pairs(&mut columns[first.1..], &mut values[first.2..]);
+            }
+            Ok(())
+        })?;
+        self.note(format_args!("{count} triples"));
         Ok(())
     }
 
@@ -143,6 +203,11 @@ impl DataInput<'_> {
         }
         Ok((starts, columns, values))
     }
+}
+
+fn swap_pairs(columns: &mut [i32], values: &mut [f64]) {
+    columns.iter_mut().for_each(|column| *column = column.swap_bytes());
+    values.iter_mut().for_each(|value| *value = f64::from_bits(value.to_bits().swap_bytes()));
 }
 
 /// Follows the counts, so that the pairs can be allocated once. `None` unless all the rows are there.

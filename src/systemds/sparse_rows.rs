@@ -87,6 +87,11 @@ impl SparseRows {
         Err(Error::new(ErrorKind::InvalidValue, fault))
     }
 
+    /// As `from_csr`, for arrays that are right by construction.
+    pub(super) fn from_valid(row_starts: Vec<usize>, columns: Vec<i32>, values: Vec<f64>) -> Self {
+        Self { row_starts, columns, values }
+    }
+
     /// Gives up the row starts, the columns and the values.
     pub fn into_csr(self) -> (Vec<usize>, Vec<i32>, Vec<f64>) {
         (self.row_starts, self.columns, self.values)

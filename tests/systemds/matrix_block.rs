@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 use serde_dataoutput::systemds::{BlockType, MatrixBlock, MatrixIndexes, SparseRows};
-use serde_dataoutput::{ErrorKind, from_reader, from_slice, to_vec};
+use serde_dataoutput::{Config, ErrorKind, from_reader, from_slice, to_vec};
 use serde_test::{Token, assert_tokens};
 
 use crate::expected::{assert_matrix, entries, number};
@@ -55,6 +55,15 @@ fn chooses_javas_type_however_the_block_is_built() {
             assert_eq!(to_vec(&block.unwrap()).unwrap(), bytes_of(&name), "{name}")
         });
     }
+}
+
+#[test]
+fn obeys_the_byte_order() {
+    let config = Config::new().little_endian(true);
+    let block = MatrixBlock::from_entries(9, 9, [(1, 2, 3.0), (1, 4, 5.0)]).unwrap();
+    let bytes = config.to_vec(&(9, 9, 1_u8, vec![(1, 2, 3.0), (1, 4, 5.0)])).unwrap();
+    assert_eq!(config.to_vec(&block).unwrap(), bytes);
+    assert_eq!(config.from_slice::<MatrixBlock>(&bytes).unwrap(), block);
 }
 
 #[test]
@@ -129,6 +138,8 @@ fn sorts_entries_and_drops_listed_zeros() {
     let block: MatrixBlock =
         from_slice(&sparse_block(9, 3, &[(5, 1.0), (3, 0.0), (2, 2.0)])).unwrap();
     assert_eq!(block.non_zeros().collect::<Vec<_>>(), [(0, 2, 2.0), (0, 5, 1.0)]);
+    let entries = to_vec(&(1, 9, 1_u8, vec![(0, 5, 1.0), (0, 3, 0.0), (0, 2, 2.0)])).unwrap();
+    assert_eq!(from_slice::<MatrixBlock>(&entries).unwrap(), block);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! `MatrixBlock` and its key.
 
 mod dense;
+mod entries;
 #[cfg(feature = "ndarray")]
 mod ndarray;
 mod read;
@@ -19,6 +20,7 @@ use serde_derive::{Deserialize, Serialize};
 use super::{SparseRows, memory};
 use crate::{Error, ErrorKind, Result};
 pub(super) use dense::{Window, count_non_zeros};
+use entries::Entries;
 pub(super) use read::BlockHeader;
 pub(super) use row::Row;
 pub(super) use sparse::Sparse;
@@ -120,7 +122,8 @@ impl MatrixBlock {
         entries: impl IntoIterator<Item = (usize, usize, f64)>,
     ) -> Result<Self> {
         check_sides(rows, cols)?;
-        let sparse = Sparse::from_entries(rows, cols, entries.into_iter().collect())
+        let sparse = Entries::collect((rows, cols), entries)
+            .and_then(|entries| entries.into_sparse(rows, cols))
             .map_err(|fault| fault.error(ErrorKind::InvalidValue))?;
         Ok(Self::from_sparse(rows, cols, sparse))
     }

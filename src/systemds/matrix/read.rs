@@ -1,5 +1,6 @@
 //! The decoder of each block type.
 
+use super::entries::Entries;
 use super::sparse::Fault;
 use super::write::has_long_count;
 use super::{BlockType, MatrixBlock, Sparse, Storage};
@@ -47,7 +48,7 @@ impl BlockHeader {
         let (sparse, listed) = match block_type {
             BlockType::Dense => return whole(Storage::Dense(read_rows(input, rows, cols)?)),
             BlockType::Deduplicated => return whole(self.read_deduplicated(input)?),
-            BlockType::Empty => (Sparse::from_entries(rows, cols, Vec::new()), 0),
+            BlockType::Empty => (Ok(Sparse::empty()), 0),
             BlockType::UltraSparse => self.read_entries(input)?,
             BlockType::Sparse => self.read_sparse_rows(input)?,
         };
@@ -57,15 +58,9 @@ impl BlockHeader {
     }
 
     fn read_entries(self, input: &mut DataInput<'_>) -> Result<(Result<Sparse, Fault>, usize)> {
-        let count = input.read_count()?;
-        let mut entries =
-            Vec::with_capacity(count.min(input.remaining().unwrap_or(0) as usize / 12));
-        for _ in 0..count {
-            let row = input.read_count()?;
-            let col = if self.cols == 1 { 0 } else { input.read_count()? };
-            entries.push((row, col, input.read_double()?));
-        }
-        Ok((Sparse::from_entries(self.rows, self.cols, entries), count))
+        let entries = Entries::read(input, self.cols)?;
+        let count = entries.values.len();
+        Ok((entries.into_sparse(self.rows, self.cols), count))
     }
 
     fn read_sparse_rows(self, input: &mut DataInput<'_>) -> Result<(Result<Sparse, Fault>, usize)> {

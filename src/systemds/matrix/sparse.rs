@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::Row;
+use super::{Row, entries};
+use crate::io::DataOutput;
 use crate::systemds::{SparseRows, memory};
 use crate::{Error, ErrorKind, Result};
 
@@ -84,40 +85,28 @@ impl Sparse {
         Ok(Self::from_valid(None, tidy))
     }
 
-    pub(super) fn from_entries(
-        rows: usize,
-        cols: usize,
-        mut entries: Vec<(usize, usize, f64)>,
-    ) -> Result<Self, Fault> {
-        if let Some(&(row, col, _)) =
-            entries.iter().find(|entry| entry.0 >= rows || entry.1 >= cols)
-        {
-            return Err(Fault::Outside { row: row as i128, col: col as i128, rows, cols });
-        }
-        let cell = |&(row, col, _): &(usize, usize, f64)| (row, col);
-        entries.sort_unstable_by_key(cell);
-        if let Some(twins) = entries.windows(2).find(|two| cell(&two[0]) == cell(&two[1])) {
-            return Err(Fault::Repeated { row: twins[0].0, col: twins[0].1 });
-        }
-        entries.retain(|entry| entry.2 != 0.0);
+    /// No non-zeros.
+    pub(super) fn empty() -> Self {
+        Self::from_valid(Some(Vec::new()), SparseRows::new())
+    }
 
-        let runs = || entries.chunk_by(|a, b| a.0 == b.0);
-        let pair = |&(_, col, value): &(usize, usize, f64)| (col as i32, value);
-        let lists_rows = entries.len() < rows;
-        let mut stored = SparseRows::with_capacity(rows.min(entries.len()), entries.len());
-        for run in runs() {
-            while !lists_rows && stored.len() < run[0].0 {
-                stored.push_row([]);
+    /// Writes the entries of an ultra-sparse block of `cols` columns.
+    pub(super) fn write_entries(&self, cols: usize, out: &mut DataOutput<'_>) -> Result<()> {
+        // Each row marks its first entry, and the others take the mark before them.
+        let mut rows = vec![0; self.entry_count() + 1];
+        let starts = &self.stored.row_starts()[..self.stored.len()];
+        match &self.numbers {
+            Some(numbers) => {
+                starts.iter().zip(numbers).for_each(|(&start, &row)| rows[start] = row as i32)
             }
-            stored.push_row(run.iter().map(pair));
+            None => starts.iter().zip(0..).for_each(|(&start, row)| rows[start] = row),
         }
-        while !lists_rows && stored.len() < rows {
-            stored.push_row([]);
-        }
-        Ok(Self::from_valid(
-            lists_rows.then(|| runs().map(|run| run[0].0 as u32).collect()),
-            stored,
-        ))
+        rows.pop();
+        rows.iter_mut().fold(0, |before, row| {
+            *row = before.max(*row);
+            *row
+        });
+        entries::write(&rows, self.stored.columns(), self.stored.values(), cols, out)
     }
 
     pub fn entry_count(&self) -> usize {
@@ -180,5 +169,5 @@ pub(super) fn to_csr<'a>(
         next_row = row + 1;
     }
     starts[next_row..].fill(end);
-    SparseRows::from_csr(starts, columns, values)
+    Ok(SparseRows::from_valid(starts, columns, values))
 }

@@ -1,5 +1,6 @@
 //! Java's choice of block type, and the encoder of each type.
 
+use super::entries::{self, Entries};
 use super::{BlockHeader, MatrixBlock, Row, Storage, Window, count_non_zeros, sparse};
 use crate::Result;
 use crate::io::{DataInput, DataOutput, Writable};
@@ -86,6 +87,10 @@ impl MatrixBlock {
                 out.write_array(ids)?;
                 out.write_double_array(distinct)
             }
+            (Storage::Sparse(sparse), BlockType::UltraSparse) => {
+                plan.write_header(out)?;
+                sparse.write_entries(self.cols, out)
+            }
             (_, BlockType::Sparse) => {
                 plan.write_header(out)?;
                 self.to_csr()?.write_bare(out)
@@ -169,16 +174,11 @@ impl Plan {
         stored: impl Iterator<Item = (usize, Row<'a>)>,
         out: &mut DataOutput<'_>,
     ) -> Result<()> {
+        let mut all = Entries::default();
         for (row, cells) in stored {
-            cells.non_zeros().try_for_each(|(col, value)| {
-                out.write_int(row as i32)?;
-                if self.cols > 1 {
-                    out.write_int(col as i32)?;
-                }
-                out.write_double(value)
-            })?;
+            cells.non_zeros().for_each(|(col, value)| all.push((row as i32, col as i32, value)));
         }
-        Ok(())
+        entries::write(&all.rows, &all.columns, &all.values, self.cols, out)
     }
 
     fn write_cells<'a>(

@@ -50,7 +50,14 @@ impl FrameBlocks {
 
     pub(in crate::systemds::files) fn join(mut self) -> Result<FrameBlock> {
         let mut frame = self.next().unwrap_or_else(|| FrameBlock::new(Vec::new()))?;
-        self.try_for_each(|block| frame.append(block?))?;
+        let mut batch = Vec::new();
+        while let Some(block) = self.next() {
+            batch.push(block?);
+            if self.decoded.len() == 0 {
+                frame.append_on_all_cores(std::mem::take(&mut batch));
+            }
+        }
+        frame.append_on_all_cores(batch);
         Ok(frame)
     }
 

@@ -97,7 +97,7 @@ impl Joined {
         starts.shrink_to_fit();
         columns.shrink_to_fit();
         values.shrink_to_fit();
-        let stored = SparseRows::from_csr(starts, columns, values)?;
+        let stored = SparseRows::from_valid(starts, columns, values);
         Ok(MatrixBlock::from_sparse(rows, cols, Sparse::from_valid(numbers, stored)))
     }
 }

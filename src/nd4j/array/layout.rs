@@ -1,0 +1,255 @@
+//! Where each element of an array lies.
+
+use std::fmt;
+
+use serde_derive::{Deserialize, Serialize};
+
+use super::dims::Dims;
+use super::shape_info::Notation;
+use crate::nd4j::limits::{MAX_BROADCAST, MAX_RANK};
+use crate::{Error, ErrorKind, Result};
+
+/// Which index changes fastest from one stored element to the next.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Order {
+    /// The last index, as in C. ND4J's `'c'`.
+    #[default]
+    #[serde(rename = "c")]
+    RowMajor,
+    /// The first index, as in Fortran. ND4J's `'f'`.
+    #[serde(rename = "f")]
+    ColumnMajor,
+}
+
+impl Order {
+    /// The axes of an array of this rank, from the fastest to the slowest.
+    #[inline]
+    fn axes(self, rank: usize) -> impl Iterator<Item = usize> {
+        (0..rank).map(move |step| if self == Self::RowMajor { rank - 1 - step } else { step })
+    }
+}
+
+/// An array's shape, strides and order.
+///
+/// The element count is always the product of the shape. ND4J's empty array of rank 0 would break
+/// that rule, so it has the shape `[0]` here, and is written back as it was read.
+///
+/// ```
+/// use serde_dataoutput::nd4j::{Layout, Order};
+///
+/// let layout = Layout::new(&[2, 3], Order::ColumnMajor)?;
+/// assert_eq!(layout.strides(), [1, 2]);
+/// assert_eq!(layout.position(&[1, 2]), Some(5));
+/// # Ok::<(), serde_dataoutput::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Layout {
+    shape: Dims<usize>,
+    strides: Dims<i64>,
+    order: Order,
+    len: usize,
+    /// One more than the furthest position of an element.
+    span: usize,
+    pub(super) notation: Notation,
+}
+
+impl Layout {
+    /// A layout whose elements follow one another in `order`.
+    ///
+    /// # Errors
+    ///
+    /// `InvalidValue` for more than 32 dimensions, or a shape whose product overflows.
+    pub fn new(shape: &[usize], order: Order) -> Result<Self> {
+        element_count(shape, ErrorKind::InvalidValue)?;
+        Ok(Self::contiguous(shape, order))
+    }
+
+    /// A layout with strides of its own, counted in elements. `order` is the one it is written in.
+    ///
+    /// # Errors
+    ///
+    /// As [`new`](Self::new), and if a stride is missing or leads before the first element.
+    /// `LimitExceeded` past [`MAX_BROADCAST`](crate::nd4j::limits::MAX_BROADCAST).
+    pub fn with_strides(shape: &[usize], strides: &[i64], order: Order) -> Result<Self> {
+        if shape.len() != strides.len() {
+            let message = format!("{} strides for {} dimensions", strides.len(), shape.len());
+            return Err(Error::new(ErrorKind::InvalidValue, message));
+        }
+        let (shape, strides) = (Dims::from_slice(shape), Dims::from_slice(strides));
+        Self::checked(shape, strides, order, Notation::PLAIN, ErrorKind::InvalidValue)
+    }
+
+    #[inline(always)]
+    pub(super) fn checked(
+        shape: Dims<usize>,
+        strides: Dims<i64>,
+        order: Order,
+        notation: Notation,
+        fault: ErrorKind,
+    ) -> Result<Self> {
+        let len = element_count(&shape, fault)?;
+        let span = if len == 0 { Some(0) } else { span(&shape, &strides) };
+        let Some(span) = span else {
+            let message = format!("strides {strides:?} of shape {shape:?} point outside the data");
+            return Err(Error::new(fault, message));
+        };
+        if len > span.saturating_mul(MAX_BROADCAST) {
+            let message = format!(
+                "strides {strides:?} repeat {span} stored elements to fill shape {shape:?}; \
+                 the limit is {MAX_BROADCAST} times each"
+            );
+            return Err(Error::new(ErrorKind::LimitExceeded, message));
+        }
+        Ok(Self { shape, strides, order, len, span, notation })
+    }
+
+    /// `shape` must have passed [`element_count`].
+    pub(in crate::nd4j) fn contiguous(shape: &[usize], order: Order) -> Self {
+        let mut strides = Dims::zeros(shape.len());
+        let mut step = 1;
+        for axis in order.axes(shape.len()) {
+            strides[axis] = step as i64;
+            step *= shape[axis].max(1);
+        }
+        let (shape, len) = (Dims::from_slice(shape), shape.iter().product());
+        Self { shape, strides, order, len, span: len, notation: Notation::PLAIN }
+    }
+
+    /// The size of each dimension. A scalar has none.
+    #[inline]
+    pub fn shape(&self) -> &[usize] {
+        &self.shape
+    }
+
+    /// How many elements apart the neighbours along each dimension are stored. The stride of a
+    /// dimension of size 1 means nothing, and is kept as it was read.
+    #[inline]
+    pub fn strides(&self) -> &[i64] {
+        &self.strides
+    }
+
+    /// The order that the array declares.
+    #[inline]
+    pub fn order(&self) -> Order {
+        self.order
+    }
+
+    /// The number of elements: the product of the shape.
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Whether there are no elements.
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    /// Whether the elements follow one another in `order`, with no gaps. A vector's do in both.
+    #[inline]
+    pub fn is_contiguous(&self, order: Order) -> bool {
+        let (shape, strides) = (self.shape(), self.strides());
+        let mut step = 1;
+        self.is_empty()
+            || order.axes(shape.len()).all(|axis| {
+                let follows = shape[axis] == 1 || strides[axis] == step as i64;
+                step *= shape[axis];
+                follows
+            })
+    }
+
+    /// Where the element at `index` is stored. `None` if the index is outside the shape.
+    #[inline]
+    pub fn position(&self, index: &[usize]) -> Option<usize> {
+        let inside = index.len() == self.shape.len()
+            && index.iter().zip(self.shape()).all(|(at, size)| at < size);
+        inside.then(|| index.iter().zip(self.strides()).map(|(&at, &by)| at * by as usize).sum())
+    }
+
+    /// Where every element is stored, visiting them in `order`.
+    pub fn positions(&self, order: Order) -> impl Iterator<Item = usize> + use<> {
+        let (Axis { size, stride }, starts) = self.runs(order);
+        starts.flat_map(move |start| (0..size).map(move |at| start + at * stride))
+    }
+
+    /// The fastest axis in `order`, and the position at which each run along it starts.
+    pub(super) fn runs(&self, order: Order) -> (Axis, impl Iterator<Item = usize> + use<>) {
+        let mut axes = order
+            .axes(self.shape.len())
+            .filter(|&axis| self.shape[axis] > 1)
+            .map(|axis| Axis { size: self.shape[axis], stride: self.strides[axis] as usize });
+        let fastest = axes.next().unwrap_or(Axis { size: 1, stride: 1 });
+        let mut slower: Vec<(Axis, usize)> = axes.map(|axis| (axis, 0)).collect();
+        let mut next = 0;
+        let starts = (0..self.len / fastest.size).map(move |_| {
+            let start = next;
+            for (axis, at) in &mut slower {
+                if *at + 1 < axis.size {
+                    *at += 1;
+                    next += axis.stride;
+                    break;
+                }
+                next -= *at * axis.stride;
+                *at = 0;
+            }
+            start
+        });
+        (fastest, starts)
+    }
+
+    /// Checks that every position lies among `stored` elements.
+    #[inline]
+    pub(in crate::nd4j) fn check_within(&self, stored: usize, fault: ErrorKind) -> Result<()> {
+        if self.span <= stored && (stored == 0 || !self.is_empty()) {
+            return Ok(());
+        }
+        let Self { shape, strides, span, .. } = self;
+        let message = format!(
+            "shape {shape:?} with strides {strides:?} needs {span} elements, \
+             but the data has {stored}"
+        );
+        Err(Error::new(fault, message))
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Axis {
+    pub(super) size: usize,
+    pub(super) stride: usize,
+}
+
+#[inline]
+fn element_count(shape: &[usize], fault: ErrorKind) -> Result<usize> {
+    if shape.len() > MAX_RANK {
+        let message = format!("{} dimensions; ND4J allows {MAX_RANK}", shape.len());
+        return Err(Error::new(fault, message));
+    }
+    // A zero must not hide an overflow among the other sizes, which strides are made from.
+    let product = shape
+        .iter()
+        .try_fold(1isize, |product, &size| product.checked_mul(isize::try_from(size.max(1)).ok()?));
+    match product {
+        Some(_) if shape.iter().any(|&size| size == 0) => Ok(0),
+        Some(product) => Ok(product as usize),
+        None => Err(Error::new(fault, format!("the product of shape {shape:?} overflows"))),
+    }
+}
+
+#[inline]
+fn span(shape: &[usize], strides: &[i64]) -> Option<usize> {
+    let mut axes = shape.iter().zip(strides).filter(|&(&size, _)| size > 1);
+    axes.try_fold(1usize, |span, (&size, &stride)| {
+        span.checked_add((size - 1).checked_mul(usize::try_from(stride).ok()?)?)
+    })
+}
+
+impl fmt::Debug for Layout {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Layout")
+            .field("shape", &self.shape)
+            .field("strides", &self.strides)
+            .field("order", &self.order)
+            .finish()
+    }
+}

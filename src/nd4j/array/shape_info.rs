@@ -1,0 +1,191 @@
+//! The *shape info*, which all of ND4J's forms share: for rank r, the 2r + 4 integers
+//! `r, sizes.., strides.., extras, element-wise stride, order`.
+
+use super::dims::Dims;
+use super::{Layout, Order};
+use crate::nd4j::limits::MAX_RANK;
+use crate::nd4j::{DataType, Generation};
+use crate::{Error, ErrorKind, Result};
+
+/// The most integers in a shape info.
+pub(in crate::nd4j) const MAX_WORDS: usize = 2 * MAX_RANK + 4;
+
+const EMPTY_BIT: i64 = 1 << 3;
+const ROW_MAJOR: i64 = b'c' as i64;
+const COLUMN_MAJOR: i64 = b'f' as i64;
+
+/// What a shape info holds besides the layout, kept so that it is written back as it was read.
+#[derive(Clone, Copy)]
+pub(super) struct Notation {
+    /// The bits of extras that say neither the type nor that the array is empty.
+    other_bits: i64,
+    /// ND4J's cached hint, which is 1 or "unknown".
+    element_wise_stride: i8,
+    /// The rank is written as 0, although the layout's shape is `[0]`.
+    rankless_empty: bool,
+    /// Rank 0 with a size and a stride of 0, as builds since August 2024 write it.
+    six_words: bool,
+}
+
+impl Notation {
+    pub(super) const PLAIN: Self =
+        Self { other_bits: 0, element_wise_stride: 1, rankless_empty: false, six_words: false };
+}
+
+/// Whether a shape info can have `count` integers.
+#[inline]
+pub(in crate::nd4j) fn is_word_count(count: usize) -> bool {
+    (4..=MAX_WORDS).contains(&count) && count.is_multiple_of(2)
+}
+
+/// Whether `word` can end a shape info.
+#[inline]
+pub(in crate::nd4j) fn is_order(word: i64) -> bool {
+    word == ROW_MAJOR || word == COLUMN_MAJOR
+}
+
+/// A shape info's integers where they lie, little-endian.
+#[derive(Clone, Copy)]
+pub(in crate::nd4j) enum LittleEndianWords<'a> {
+    Narrow(&'a [[u8; 4]]),
+    Wide(&'a [[u8; 8]]),
+}
+
+impl<'a> LittleEndianWords<'a> {
+    /// Whether `count` integers are 32-bit ones, given their first `4 * count` bytes.
+    ///
+    /// The last 32-bit word is either the order or the upper half of a 64-bit first stride.
+    #[inline]
+    pub(in crate::nd4j) fn are_narrow(first_bytes: &[u8]) -> bool {
+        first_bytes.last_chunk().is_some_and(|&word| is_order(i32::from_le_bytes(word).into()))
+    }
+
+    #[inline]
+    pub(in crate::nd4j) fn new(bytes: &'a [u8], narrow: bool) -> Self {
+        if narrow { Self::Narrow(bytes.as_chunks().0) } else { Self::Wide(bytes.as_chunks().0) }
+    }
+
+    #[inline(always)]
+    pub(in crate::nd4j) fn layout(self) -> Result<Layout> {
+        match self {
+            Self::Narrow(words) => parse(words, |word| i32::from_le_bytes(word).into()),
+            Self::Wide(words) => parse(words, i64::from_le_bytes),
+        }
+    }
+
+    /// Only the current generation states a type in extras.
+    #[inline]
+    pub(in crate::nd4j) fn generation(self) -> Generation {
+        let extras = |words: &[[u8; 8]]| words.iter().nth_back(2).copied().map(i64::from_le_bytes);
+        match self {
+            Self::Narrow(_) => Generation::UpToBeta,
+            Self::Wide(words) if extras(words).unwrap_or(0) & DataType::ALL_EXTRAS_BITS == 0 => {
+                Generation::Beta2To3
+            }
+            Self::Wide(_) => Generation::Current,
+        }
+    }
+}
+
+/// Reads a shape info whose integers `value` decodes.
+#[inline(always)]
+pub(in crate::nd4j) fn parse<W: Copy>(words: &[W], value: impl Fn(W) -> i64) -> Result<Layout> {
+    let &[rank, ref dims @ .., extras, element_wise_stride, order] = words else {
+        return Err(wrong_word_count(words.len()));
+    };
+    let (rank, extras) = (value(rank), value(extras));
+    let six_words = rank == 0 && dims.len() == 2;
+    let dims = if six_words { &[] } else { dims };
+    if rank.checked_mul(2) != Some(dims.len() as i64) {
+        let message = format!("a shape info of {} integers states rank {rank}", words.len());
+        return Err(Error::invalid_data(message));
+    }
+    let order = match value(order) {
+        ROW_MAJOR => Order::RowMajor,
+        COLUMN_MAJOR => Order::ColumnMajor,
+        other => {
+            let message = format!("the order is {other}, neither 99 ('c') nor 102 ('f')");
+            return Err(Error::invalid_data(message));
+        }
+    };
+
+    let marked_empty = extras & EMPTY_BIT != 0;
+    let rankless_empty = marked_empty && rank == 0;
+    let rank = dims.len() / 2 + usize::from(rankless_empty);
+    let (mut shape, mut strides) = (Dims::zeros(rank), Dims::zeros(rank));
+    let (size_words, stride_words) = dims.split_at(dims.len() / 2);
+    for (size, &word) in shape.iter_mut().zip(size_words) {
+        *size = usize::try_from(value(word))
+            .map_err(|_| Error::invalid_data(format!("a dimension has size {}", value(word))))?;
+    }
+    strides.iter_mut().zip(stride_words).for_each(|(stride, &word)| *stride = value(word));
+
+    let notation = Notation {
+        other_bits: extras & !(DataType::ALL_EXTRAS_BITS | EMPTY_BIT),
+        element_wise_stride: value(element_wise_stride).clamp(-1, 1) as i8,
+        rankless_empty,
+        six_words,
+    };
+    let layout = Layout::checked(shape, strides, order, notation, ErrorKind::InvalidData)?;
+    if marked_empty && !layout.is_empty() {
+        return Err(Error::invalid_data(format!("shape {:?} is marked empty", layout.shape())));
+    }
+    Ok(layout)
+}
+
+#[cold]
+pub(in crate::nd4j) fn wrong_word_count(count: impl std::fmt::Display) -> Error {
+    let rule = format!("an even number from 4 to {MAX_WORDS}");
+    Error::invalid_data(format!("a shape info has {count} integers; it needs {rule}"))
+}
+
+impl Layout {
+    /// The sizes and strides that the shape info lists.
+    #[inline]
+    fn listed_dims(&self) -> (&[usize], &[i64]) {
+        match self.notation {
+            Notation { six_words: true, .. } => (&[0], &[0]),
+            Notation { rankless_empty: true, .. } => (&[], &[]),
+            _ => (self.shape(), self.strides()),
+        }
+    }
+
+    /// The rank that the shape info states.
+    #[inline]
+    pub(in crate::nd4j) fn stated_rank(&self) -> usize {
+        self.shape().len() - usize::from(self.notation.rankless_empty)
+    }
+
+    /// Lists a scalar in four integers, for forms that take the count from the rank.
+    #[inline]
+    pub(in crate::nd4j) fn without_padding_words(&self) -> std::borrow::Cow<'_, Self> {
+        let mut layout = std::borrow::Cow::Borrowed(self);
+        if self.notation.six_words {
+            layout.to_mut().notation.six_words = false;
+        }
+        layout
+    }
+
+    /// How many integers [`shape_info`](Self::shape_info) gives.
+    #[inline]
+    pub(in crate::nd4j) fn shape_info_len(&self) -> usize {
+        2 * self.listed_dims().0.len() + 4
+    }
+
+    /// Gives each integer of the shape info to `put`. Old generations state no `data_type`.
+    #[inline(always)]
+    pub(in crate::nd4j) fn shape_info(
+        &self,
+        data_type: Option<DataType>,
+        mut put: impl FnMut(i64) -> Result<()>,
+    ) -> Result<()> {
+        let (shape, strides) = self.listed_dims();
+        let empty_bit = if self.is_empty() { EMPTY_BIT } else { 0 };
+        put(self.stated_rank() as i64)?;
+        shape.iter().try_for_each(|&size| put(size as i64))?;
+        strides.iter().try_for_each(|&stride| put(stride))?;
+        put(self.notation.other_bits | empty_bit | data_type.map_or(0, DataType::extras_bits))?;
+        put(self.notation.element_wise_stride.into())?;
+        put(if self.order() == Order::RowMajor { ROW_MAJOR } else { COLUMN_MAJOR })
+    }
+}

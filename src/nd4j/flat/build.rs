@@ -1,0 +1,208 @@
+//! Writes FlatArrays with the official builder, called in Java's order so that the bytes match.
+
+use std::borrow::Cow;
+use std::cell::RefCell;
+
+use flatbuffers::{FlatBufferBuilder, TableFinishedWIPOffset, WIPOffset};
+
+use super::table::{MAX_LEN, slot_offset};
+use super::view::is_int;
+use super::{ByteOrder, Encoding, slot};
+use crate::io::DataOutput;
+use crate::nd4j::array::shape_info::MAX_WORDS;
+use crate::nd4j::{DataType, Elements, Generation, NdArray};
+use crate::{Error, ErrorKind, Result};
+
+pub(in crate::nd4j) type BuiltTable = WIPOffset<TableFinishedWIPOffset>;
+
+/// More than the bytes of any FlatArray besides its elements.
+pub(in crate::nd4j) const MAX_FRAME_LEN: usize = 64 + 8 * MAX_WORDS;
+/// No padding depends on a length beyond its remainder by this.
+const MAX_ALIGNMENT: usize = 8;
+
+/// Refuses what the builder would panic on.
+#[inline]
+pub(in crate::nd4j) fn check_len(len: usize) -> Result<()> {
+    if len <= MAX_LEN {
+        return Ok(());
+    }
+    let message = format!("about {len} bytes are over a FlatBuffer's 2 GiB; use the stream form");
+    Err(Error::new(ErrorKind::InvalidValue, message))
+}
+
+/// Writes a FlatBuffer whose root is `array`, after `prefix` has been told its length.
+///
+/// The builder works from the end backwards in a buffer of its own, which would cost big arrays two
+/// more passes. So it is given a stand-in for the elements, and they are spliced in on the way out.
+#[inline]
+pub(super) fn write_root(
+    out: &mut DataOutput<'_>,
+    array: &NdArray,
+    encoding: Encoding,
+    prefix: impl FnOnce(&mut DataOutput<'_>, usize) -> Result<()>,
+) -> Result<()> {
+    thread_local! {
+        static BUILDER: RefCell<FlatBufferBuilder<'static>> =
+            RefCell::new(FlatBufferBuilder::with_capacity(MAX_FRAME_LEN));
+    }
+    array.with_compact(|array| {
+        let elements = encoding.stored(array)?;
+        let len = elements.byte_len();
+        check_len(len.saturating_add(MAX_FRAME_LEN))?;
+        let frame = &mut [0; MAX_FRAME_LEN];
+        let (front, back) =
+            BUILDER.with_borrow_mut(|builder| build_frame(builder, array, encoding, len, frame))?;
+        let total = front.len() + len + back.len();
+        out.reserve(total + size_of::<u32>())?;
+        prefix(out, total)?;
+        out.write_all(front)?;
+        encoding.write_elements(out, &elements)?;
+        out.write_all(back)
+    })
+}
+
+/// The bytes that go before and after `len` bytes of elements.
+fn build_frame<'f>(
+    builder: &mut FlatBufferBuilder<'_>,
+    array: &NdArray,
+    encoding: Encoding,
+    len: usize,
+    frame: &'f mut [u8],
+) -> Result<(&'f [u8], &'f [u8])> {
+    builder.reset();
+    let stand_in = &[0; MAX_ALIGNMENT][..len % MAX_ALIGNMENT];
+    let built = build_table(builder, array, encoding, stand_in, true)?;
+    builder.finish_minimal(built.table);
+    let frame = &mut frame[..builder.finished_data().len()];
+    frame.copy_from_slice(builder.finished_data());
+
+    // The builder counts positions from the end.
+    let end = frame.len();
+    if let Some(field) = built.unwanted_field {
+        let table = end - built.table.value() as usize;
+        let vtable = table - word_at(frame, table) as usize;
+        frame[vtable + usize::from(slot_offset(field))..][..2].fill(0);
+    }
+    let Some(buffer) = built.buffer else { return Ok((frame, &[])) };
+    let (buffer, shape_field) = (end - buffer, end - built.shape_field);
+    for lengthened in [buffer, shape_field] {
+        let word = word_at(frame, lengthened) + (len - stand_in.len()) as u32;
+        frame[lengthened..][..4].copy_from_slice(&word.to_le_bytes());
+    }
+    let (front, rest) = frame.split_at(buffer + 4);
+    Ok((front, &rest[stand_in.len()..]))
+}
+
+fn word_at(bytes: &[u8], position: usize) -> u32 {
+    u32::from_le_bytes(bytes[position..].as_chunks().0[0])
+}
+
+/// Adds `array` to a larger FlatBuffer.
+pub(super) fn build_nested(
+    builder: &mut FlatBufferBuilder<'_>,
+    array: &NdArray,
+    encoding: Encoding,
+) -> Result<BuiltTable> {
+    array.with_compact(|array| {
+        let (elements, mut bytes) = (encoding.stored(array)?, Vec::new());
+        check_len(builder.unfinished_data().len() + elements.byte_len() + MAX_FRAME_LEN)?;
+        DataOutput::append_to_vec(&mut bytes, |out| encoding.write_elements(out, &elements))?;
+        Ok(build_table(builder, array, encoding, &bytes, false)?.table)
+    })
+}
+
+/// A FlatArray in a builder, with the distances of its parts from the end.
+struct Built {
+    table: BuiltTable,
+    buffer: Option<usize>,
+    shape_field: usize,
+    /// A slot that was filled only to lengthen the vtable.
+    unwanted_field: Option<usize>,
+}
+
+#[inline]
+fn build_table(
+    builder: &mut FlatBufferBuilder<'_>,
+    array: &NdArray,
+    encoding: Encoding,
+    bytes: &[u8],
+    is_root: bool,
+) -> Result<Built> {
+    let shape = build_shape(builder, array, encoding.generation)?;
+    let buffer = (!array.is_empty()).then(|| builder.create_vector(bytes));
+    let code = array.data_type().flat_code().expect("every element type has a code");
+    let byte_order = i8::from(encoding.byte_order == ByteOrder::BigEndian);
+
+    let table = builder.start_table();
+    if let Some(buffer) = buffer {
+        builder.push_slot_always(slot_offset(slot::BUFFER), buffer);
+    }
+    builder.push_slot_always(slot_offset(slot::SHAPE), shape);
+    let shape_field = builder.unfinished_data().len();
+    builder.push_slot(slot_offset(slot::BYTE_ORDER), byte_order, 0);
+    builder.push_slot_always(slot_offset(slot::DATA_TYPE), code);
+    // The runtime of the 32-bit generation listed an absent last slot in the vtable.
+    let unwanted_field =
+        (is_root && byte_order == 0 && encoding.generation == Generation::UpToBeta)
+            .then_some(slot::BYTE_ORDER)
+            .inspect(|&field| builder.push_slot_always(slot_offset(field), 0i8));
+    let buffer = buffer.map(|buffer| buffer.value() as usize);
+    Ok(Built { table: builder.end_table(table), buffer, shape_field, unwanted_field })
+}
+
+#[inline]
+fn build_shape(
+    builder: &mut FlatBufferBuilder<'_>,
+    array: &NdArray,
+    generation: Generation,
+) -> Result<WIPOffset<flatbuffers::UnionWIPOffset>> {
+    let (mut words, mut count) = ([0; MAX_WORDS], 0);
+    let stated_type = (generation == Generation::Current).then(|| array.data_type());
+    array.layout().shape_info(stated_type, |word| {
+        words[count] = word;
+        count += 1;
+        Ok(())
+    })?;
+    if generation != Generation::UpToBeta {
+        return Ok(builder.create_vector(&words[..count]).as_union_value());
+    }
+    let narrow: Result<Vec<i32>, _> = words[..count].iter().map(|&word| word.try_into()).collect();
+    let narrow = narrow.map_err(|_| {
+        let message = format!("shape {:?} does not fit 32-bit integers", array.shape());
+        Error::new(ErrorKind::InvalidValue, message)
+    })?;
+    Ok(builder.create_vector(&narrow).as_union_value())
+}
+
+impl Encoding {
+    /// The elements that go in the buffer of a compact array.
+    #[inline]
+    fn stored(self, array: &NdArray) -> Result<Cow<'_, Elements>> {
+        let elements = array.stored_elements();
+        if self.stored_as_floats {
+            let floats = elements.to_f64_vec().unwrap_or_default().into_iter().map(|n| n as f32);
+            return Ok(Cow::Owned(Elements::Float(floats.collect())));
+        }
+        if self.may_hold_floats()
+            && let Elements::Int(ints) = elements
+            && ints.iter().all(|&int| is_int(f32::from_bits(int as u32)))
+            && ints.iter().any(|&int| int != 0)
+        {
+            let message = format!(
+                "these {} elements would be read as the floats that {} stores; \
+                 write them little-endian",
+                DataType::Int,
+                self.generation,
+            );
+            return Err(Error::new(ErrorKind::InvalidValue, message));
+        }
+        Ok(Cow::Borrowed(elements))
+    }
+
+    #[inline]
+    fn write_elements(self, out: &mut DataOutput<'_>, elements: &Elements) -> Result<()> {
+        out.with_little_endian(self.byte_order == ByteOrder::LittleEndian, |out| {
+            elements.write(out)
+        })
+    }
+}

@@ -1,0 +1,195 @@
+//! Reads one array a piece at a time.
+
+use std::fs::File;
+use std::io::{BufReader, Read};
+use std::path::Path;
+
+use super::header::{Data, Header};
+use crate::io::DataInput;
+use crate::nd4j::{Codec, DataType, Elements, Generation, Layout, NdArray, file};
+use crate::{Error, ErrorKind, Result};
+
+/// Small enough to stay in the processor's cache between being read and being used.
+const PIECE_BYTES: usize = 256 << 10;
+
+/// Reads an input that holds one stream-form array: first its header, then its elements in pieces,
+/// in constant memory.
+///
+/// The pieces always follow one another in the order of [`layout`](Self::layout). To keep that
+/// promise, an array that is compressed or has gaps is held whole and comes as one piece.
+///
+/// ```
+/// use serde_dataoutput::nd4j::{NdArray, stream};
+///
+/// let bytes = serde_dataoutput::to_vec(&NdArray::vector(vec![0.5f32; 1_000_000]))?;
+/// let mut reader = stream::Reader::new(&bytes[..])?;
+/// assert_eq!(reader.layout().shape(), [1_000_000]);
+///
+/// let mut sum = 0.0;
+/// while let Some(piece) = reader.next_piece()? {
+///     sum += piece.as_slice::<f32>().unwrap().iter().sum::<f32>();
+/// }
+/// assert_eq!(sum, 500_000.0);
+/// # Ok::<(), serde_dataoutput::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Reader<R> {
+    source: Source<R>,
+    layout: Layout,
+    generation: Generation,
+    codec: Option<Codec>,
+    piece: Elements,
+    /// Whether `piece` holds every element and has yet to be given out.
+    preloaded: bool,
+    /// Elements not given out yet.
+    left: usize,
+}
+
+#[derive(Debug)]
+struct Source<R> {
+    reader: R,
+    position: u64,
+    len: Option<u64>,
+    failed: bool,
+}
+
+impl<R: Read> Source<R> {
+    fn read<T>(&mut self, read: impl FnOnce(&mut DataInput<'_>) -> Result<T>) -> Result<T> {
+        // After a failure the position is unknown, so reading on would give wrong elements.
+        if std::mem::replace(&mut self.failed, true) {
+            return Err(Error::new(ErrorKind::Io, "an earlier read of this array failed"));
+        }
+        let left = self.len.map(|len| len.saturating_sub(self.position));
+        let mut input = file::input(&mut self.reader, self.position, left);
+        let value = read(&mut input)?;
+        self.position = input.position();
+        self.failed = false;
+        Ok(value)
+    }
+
+    /// Asks the reader itself, whatever the length says, so that a zip entry checks its CRC.
+    fn expect_end(&mut self) -> Result<()> {
+        self.len = None;
+        self.read(|input| input.expect_end())
+    }
+}
+
+impl Reader<BufReader<File>> {
+    /// Opens a file and reads its header.
+    ///
+    /// # Errors
+    ///
+    /// As [`new`](Self::new), and `UnexpectedEnd` at once if the file is too short for its shape.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        file::naming(path.as_ref(), || {
+            let (file, len) = file::open(path.as_ref())?;
+            Self::with_len(BufReader::new(file), len)
+        })
+    }
+}
+
+impl<R: Read> Reader<R> {
+    /// Reads the header.
+    ///
+    /// # Errors
+    ///
+    /// Those of `reader`, and any fault in the header.
+    pub fn new(reader: R) -> Result<Self> {
+        Self::with_len(reader, None)
+    }
+
+    pub(in crate::nd4j) fn with_len(reader: R, len: Option<u64>) -> Result<Self> {
+        let mut source = Source { reader, position: 0, len, failed: false };
+        let header = source.read(Header::read)?;
+        let (generation, order, left) =
+            (header.generation, header.layout.order(), header.layout.len());
+        let codec = match header.data {
+            Data::Plain { data_type, count }
+                if count == left && header.layout.is_contiguous(order) =>
+            {
+                let (layout, piece) = (header.layout, Elements::new(data_type)?);
+                let reader =
+                    Self { source, layout, generation, codec: None, piece, preloaded: false, left };
+                return reader.check_len().map(|()| reader);
+            }
+            Data::Plain { .. } => None,
+            Data::Compressed(ref payload) => Some(payload.codec),
+        };
+        let array = source.read(|input| header.read_array(input))?;
+        let (layout, piece) =
+            (Layout::contiguous(array.shape(), order), array.into_elements(order));
+        Ok(Self { source, layout, generation, codec, piece, preloaded: true, left })
+    }
+
+    fn element_size(&self) -> usize {
+        self.data_type().size().unwrap_or(1)
+    }
+
+    fn check_len(&self) -> Result<()> {
+        let needed = self.left as u128 * self.element_size() as u128;
+        match self.source.len.map(|len| (len, len.saturating_sub(self.source.position))) {
+            Some((len, present)) if u128::from(present) < needed => {
+                let shape = self.layout.shape();
+                let message = format!("shape {shape:?} needs {needed} bytes, but {present} follow");
+                Err(Error::new(ErrorKind::UnexpectedEnd, message).at(len))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// The array's shape and order. It is contiguous in that order.
+    pub fn layout(&self) -> &Layout {
+        &self.layout
+    }
+
+    /// The type of every piece.
+    pub fn data_type(&self) -> DataType {
+        self.piece.data_type()
+    }
+
+    /// The releases that write what was read.
+    pub fn generation(&self) -> Generation {
+        self.generation
+    }
+
+    /// How the array was compressed, if it was.
+    pub fn codec(&self) -> Option<Codec> {
+        self.codec
+    }
+
+    /// The next elements, or `None` once all have been given and the input has ended.
+    ///
+    /// # Errors
+    ///
+    /// Those of the reader, `UnexpectedEnd` if it ends early, and `TrailingBytes` if it goes on
+    /// after the array. Every call after an error fails too.
+    pub fn next_piece(&mut self) -> Result<Option<&Elements>> {
+        if self.left == 0 {
+            return self.source.expect_end().map(|()| None);
+        }
+        if !std::mem::take(&mut self.preloaded) {
+            let count = self.left.min(PIECE_BYTES / self.element_size());
+            self.source.read(|input| self.piece.refill(input, count))?;
+        }
+        self.left -= self.piece.len();
+        Ok(Some(&self.piece))
+    }
+
+    /// Reads the whole array.
+    ///
+    /// # Errors
+    ///
+    /// As [`next_piece`](Self::next_piece), and `InvalidValue` if that has given any elements.
+    pub fn into_array(mut self) -> Result<NdArray> {
+        if self.left != self.layout.len() {
+            let message = "part of this array has already been read";
+            return Err(Error::new(ErrorKind::InvalidValue, message));
+        }
+        if !self.preloaded {
+            let (data_type, count) = (self.data_type(), self.left);
+            self.piece = self.source.read(|input| Elements::read(input, data_type, count))?;
+        }
+        self.source.expect_end()?;
+        Ok(NdArray::from_checked(self.layout, self.piece))
+    }
+}

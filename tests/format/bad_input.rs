@@ -6,7 +6,7 @@ use std::num::NonZeroU8;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
-use serde_dataoutput::{Error, ErrorKind, from_reader, from_slice, records, to_vec};
+use serde_dataoutput::{Error, ErrorKind, from_reader, from_slice, records, tagged, to_vec, with};
 
 use crate::check::{assert_error, assert_mentions, both_ways, read_error, unhex, write_error};
 use crate::model::{Point, Shape};
@@ -250,4 +250,40 @@ fn errors_are_small_and_cross_threads() {
         size_of::<E>() == size_of::<usize>()
     }
     assert!(is_shareable(&read_error::<u8>(&[])));
+}
+
+#[test]
+fn endless_nesting_through_adapters_and_flatten_meets_a_limit() {
+    #![expect(dead_code, reason = "no value of these types is ever read")]
+    #[derive(Deserialize)]
+    #[serde(transparent)]
+    struct Adapted(#[serde(with = "with::NullAsMinusOne::<with::LenU8>")] Option<Vec<Adapted>>);
+    #[derive(Deserialize)]
+    struct Tagged(#[serde(with = "tagged")] serde_json::Value);
+    #[derive(Deserialize)]
+    struct Flat {
+        #[serde(flatten)]
+        rest: BTreeMap<String, serde_json::Value>,
+    }
+
+    let lists = unhex("2301").repeat(100_000);
+    for error in [
+        read_error::<Adapted>(&[1; 100_000]),
+        read_error::<Tagged>(&lists),
+        read_error::<Flat>(&[unhex("80000000 24 60"), lists.clone()].concat()),
+    ] {
+        assert_error(&error, ErrorKind::LimitExceeded, &["max_depth"]);
+    }
+}
+
+#[test]
+fn a_cyclic_value_meets_the_depth_limit_on_writing() {
+    struct Cycle;
+    impl Serialize for Cycle {
+        fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+            vec![Cycle].serialize(serializer)
+        }
+    }
+    assert_error(&write_error(&Cycle), ErrorKind::LimitExceeded, &["max_depth"]);
+    assert_eq!(tagged::to_vec(&Cycle).unwrap_err().kind(), ErrorKind::LimitExceeded);
 }

@@ -6,7 +6,7 @@ use std::fmt;
 use half::{bf16, f16};
 use serde::de::{DeserializeOwned, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
-use serde_dataoutput::{Config, from_slice, to_vec};
+use serde_dataoutput::{Config, from_slice, to_vec, with};
 
 use crate::check::{both_ways, reads, unhex, writes};
 use crate::dice::{Dice, Random};
@@ -162,4 +162,21 @@ fn deserialize_in_place_replaces_the_old_elements() {
     }
     reads(Config::new(), &unhex("00000001 0001"), &Reused(vec![1]));
     reads(Config::new(), &unhex("00000004 0001 0002 0003 0004"), &Reused(vec![1, 2, 3, 4]));
+}
+
+#[test]
+fn arrays_under_adapters_have_the_same_elements() {
+    #[derive(Debug, Serialize, Deserialize)]
+    struct Adapted(
+        #[serde(with = "with::len_u16")] Vec<f64>,
+        #[serde(with = "with::same_len")] Vec<i16>,
+        #[serde(with = "with::null_as_minus_one")] Option<Vec<f64>>,
+    );
+    let mut dice = Dice(10);
+    for len in [0, 1, 31, 33, 1000, 20_000] {
+        let (doubles, shorts) = (dice.several::<f64>(len), dice.several::<i16>(len));
+        let counted = one_at_a_time(Config::new(), &doubles);
+        let bytes = [&counted[2..], &one_at_a_time(Config::new(), &shorts)[4..], &counted].concat();
+        both_ways(&Adapted(doubles.clone(), shorts, Some(doubles)), &bytes);
+    }
 }

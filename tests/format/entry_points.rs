@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 use std::net::Ipv4Addr;
 
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Serialize, Serializer};
+use serde_dataoutput::io::{DataInput, DataOutput};
 use serde_dataoutput::{
-    Config, ErrorKind, append_to_vec, from_reader, from_slice, records, serialized_size,
+    Config, ErrorKind, append_to_vec, explain, from_reader, from_slice, records, serialized_size,
     take_from_slice, to_slice, to_vec, to_writer,
 };
 
@@ -13,6 +14,7 @@ use crate::check::{both_ways, unhex, writes};
 use crate::goldens::sample_bytes;
 use crate::model::{Point, Sample};
 use crate::support::allocation::peak_during;
+use crate::support::damage;
 
 /// The even numbers of a list, whose count nobody knows beforehand.
 struct Evens(Vec<i32>);
@@ -146,4 +148,37 @@ fn streaming_takes_a_constant_buffer() {
     let (count, peak) = peak_during(|| records::<Point, _>(zeros).map(Result::unwrap).count());
     assert_eq!(count, 100_000);
     assert!(peak <= CONSTANT, "{peak}");
+}
+
+#[test]
+fn the_public_serializer_and_deserializer_go_between_javas_calls() {
+    for sample_bytes in sample_bytes() {
+        let java = [&[7], sample_bytes, &[8]].concat();
+        let mut input = DataInput::new(&java);
+        assert_eq!(input.read_byte().unwrap(), 7);
+        let sample =
+            Sample::deserialize(&mut serde_dataoutput::Deserializer::new(&mut input)).unwrap();
+        assert_eq!(input.read_byte().unwrap(), 8);
+
+        let mut bytes = Vec::new();
+        DataOutput::append_to_vec(&mut bytes, |out| {
+            out.write_byte(7)?;
+            sample.serialize(&mut serde_dataoutput::Serializer::new(out))?;
+            out.write_byte(8)
+        })
+        .unwrap();
+        assert_eq!(bytes, java);
+    }
+}
+
+#[test]
+fn explain_accounts_for_good_and_damaged_bytes() {
+    for bytes in sample_bytes().into_iter().filter(|bytes| bytes.len() < 100) {
+        assert!(!explain::<Sample>(bytes).to_string().contains("error:"));
+        for cut in damage::cuts(bytes) {
+            let error = from_slice::<Sample>(cut).unwrap_err().to_string();
+            let report = explain::<Sample>(cut).to_string();
+            assert!(report.contains(&error), "{error} is not in\n{report}");
+        }
+    }
 }

@@ -231,7 +231,7 @@ fn a_claimed_length_allocates_nothing() {
         |input, len| input.read_array::<f64>(len).map(drop),
         |input, len| input.read_slice(len).map(drop),
         |input, len| input.read_pairs_onto(len, &mut Vec::new(), &mut Vec::new()),
-        |input, len| input.skip(len.try_into().unwrap()),
+        |input, len| input.skip(len),
     ];
     for claim in claims {
         for len in [1 << 30, usize::MAX / 8 + 1, usize::MAX] {

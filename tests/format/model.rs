@@ -118,8 +118,6 @@ pub enum Sample {
     SharedCounts(GetLabelsPartResult, Grid),
 }
 
-random! { _dice; for Marker => Self; }
-
 random! { d;
     for Metres => Self(d.roll());
     for Pair => Self(d.roll(), d.roll());
@@ -155,7 +153,7 @@ random! { d;
         6 => Self::FloatArrays(d.roll(), d.roll(), d.roll(), d.roll()),
         7 => Self::Rows(d.roll(), d.roll(), d.roll()),
         8 => Self::Maps(d.roll(), d.roll()),
-        9 => Self::Wrappers(d.roll(), d.roll(), d.roll(), d.roll(), d.roll(), d.roll()),
+        9 => Self::Wrappers((), Marker, d.roll(), d.roll(), d.roll(), d.roll()),
         10 => Self::Shapes(d.roll()),
         11 => Self::Counts(d.roll(), d.roll(), d.roll(), d.roll(), d.roll(), d.roll()),
         12 => Self::Strings(d.roll(), d.roll(), d.roll(), d.roll(), d.roll(), d.code_point(5)),

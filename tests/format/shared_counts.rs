@@ -191,3 +191,38 @@ fn json_and_the_tagged_encoding_see_ordinary_fields() {
         value
     );
 }
+
+#[test]
+fn a_uuid_is_not_a_sequence_for_same_len() {
+    #[derive(Debug, Serialize, Deserialize)]
+    struct Batch(
+        Vec<u8>,
+        #[serde(with = "with::uuid")] uuid::Uuid,
+        #[serde(with = "with::same_len")] Vec<u8>,
+    );
+    let bytes = [unhex("00000001 01"), vec![0xff; 16], vec![2]].concat();
+    both_ways(&Batch(vec![1], uuid::Uuid::max(), vec![2]), &bytes);
+}
+
+#[test]
+fn same_len_follows_a_count_of_any_form() {
+    #[derive(Debug, Serialize, Deserialize)]
+    struct Edges(
+        #[serde(with = "with::len_vint")] Vec<u8>,
+        #[serde(with = "with::same_len")] Option<Vec<u8>>,
+        #[serde(with = "with::same_len")] serde_bytes::ByteBuf,
+    );
+    both_ways(
+        &Edges(vec![1, 2], Some(vec![3, 4]), vec![5, 6].into()),
+        &unhex("02 0102 01 0304 0506"),
+    );
+    both_ways(&Edges(vec![1], None, vec![5].into()), &unhex("01 01 00 05"));
+}
+
+#[test]
+fn a_shared_count_of_elements_without_bytes_meets_the_limit() {
+    #[derive(Deserialize)]
+    #[expect(dead_code)]
+    struct Units(#[serde(with = "with::dim")] i64, #[serde(with = "with::product")] Vec<()>);
+    assert_eq!(read_error::<Units>(&unhex("0000010000000000")).kind(), ErrorKind::LimitExceeded);
+}

@@ -32,9 +32,12 @@ impl Location {
     /// As `new`, but also takes the path of the `.mtd`.
     pub fn find(path: &Path) -> Result<Self> {
         let given = Self::new(path)?;
-        let is_metadata =
-            given.0.extension() == Some(OsStr::new("mtd")) && !given.metadata().exists();
+        let is_metadata = given.is_named_as_metadata() && !given.metadata().exists();
         if is_metadata { Self::new(&given.0.with_extension("")) } else { Ok(given) }
+    }
+
+    pub fn is_named_as_metadata(&self) -> bool {
+        self.0.extension() == Some(OsStr::new("mtd"))
     }
 
     pub fn data(&self) -> &Path {

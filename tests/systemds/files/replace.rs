@@ -52,6 +52,16 @@ fn never_replaces_another_folder() {
 }
 
 #[test]
+fn does_not_write_data_over_a_mtd() {
+    let scratch = Scratch::copy_of("file_dense_single");
+    assert_fails(
+        write_matrix(scratch.path("data.mtd"), &small()),
+        ErrorKind::InvalidValue,
+        "without .mtd",
+    );
+}
+
+#[test]
 fn leaves_a_dict_file_that_is_not_a_frames() {
     let scratch = Scratch::new();
     fs::write(scratch.path("data.dict"), "words").unwrap();

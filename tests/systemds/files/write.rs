@@ -132,6 +132,31 @@ fn threads_that_write_at_once_make_a_folder() {
 }
 
 #[test]
+fn blocks_in_no_order_come_back() {
+    let (mut rng, scratch) = (fastrand::Rng::with_seed(7), Scratch::new());
+    let (side, cells) = (20, |block: usize| [block as f64 + 1.0; 20 * 20]);
+    let mut order: Vec<usize> = (0..30 * 30).collect();
+    rng.shuffle(&mut order);
+    for compression in compressions() {
+        let options = WriteOptions::new().block_size(side).compression(compression);
+        let writer = options.create_matrix(scratch.data(), 600, 600).unwrap();
+        for &block in &order {
+            let (row, col) = (block / 30 * side, block % 30 * side);
+            writer.write_dense_at(row as u64, col as u64, side, &cells(block)).unwrap();
+        }
+        writer.finish().unwrap();
+        for matrix in read_every_way(&scratch.data()).map(Result::unwrap) {
+            assert_eq!(matrix.non_zero_count(), 600 * 600);
+            assert!(
+                matrix
+                    .non_zeros()
+                    .all(|(row, col, value)| value == cells(row / side * 30 + col / side)[0])
+            );
+        }
+    }
+}
+
+#[test]
 fn a_deduplicated_block_is_written_dense() {
     let (scratch, matrix) =
         (Scratch::new(), from_slice::<MatrixBlock>(&bytes_of("matrix_dedup")).unwrap());

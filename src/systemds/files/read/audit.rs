@@ -2,6 +2,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use super::fetcher::read_all;
 use crate::io::DataInput;
 use crate::systemds::files::DataSet;
 use crate::systemds::files::grid::{Coverage, Grid, Square};
@@ -70,9 +71,8 @@ impl Audit {
         }
         // Short rows are much quicker to read from a slice than from a stream.
         let (at, len) = (input.position(), input.remaining().unwrap_or(0));
-        let mut body = DataInput::new(input.read_slice(len as usize)?).starting_at(at);
-        let block = header.read_body(&mut body)?;
-        body.expect_end().map(|()| block)
+        let body = DataInput::new(input.read_slice(len as usize)?).starting_at(at);
+        read_all(body, |body| header.read_body(body))
     }
 
     /// Adds to the count of non-zeros, which must happen once for each cell.

@@ -6,6 +6,7 @@ use std::sync::{Mutex, PoisonError};
 use rayon::prelude::*;
 
 use super::index::{Entry, Index};
+use super::records::Stored;
 use crate::systemds::files::DataSet;
 use crate::systemds::matrix::{HEADER_LEN, count_non_zeros};
 use crate::systemds::{BlockType, MatrixBlock, memory};
@@ -29,7 +30,9 @@ impl<'a> Block<'a> {
         let (rows, cols) = index.grid.shape(*square);
         let dense_len =
             (rows as u64 * cols as u64).saturating_mul(8).saturating_add(HEADER_LEN as u64);
-        if let Some(offset) = record.plain_value.filter(|_| record.stored_len == dense_len) {
+        if let Stored::Plain(offset) = record.stored
+            && record.stored_len == dense_len
+        {
             let header = index.fetcher.bytes(record, offset, HEADER_LEN, |input| {
                 index.audit.read_header(*square, input)
             })?;

@@ -6,7 +6,8 @@ use std::{fmt, vec};
 
 use rayon::prelude::*;
 
-use super::records::{self, Fetcher, Record, batch_len, open_part};
+use super::fetcher::{Fetcher, read_all};
+use super::records::{self, Record, batch_len, open_part};
 use crate::io::DataInput;
 use crate::systemds::files::location::InFile;
 use crate::systemds::files::{DataSet, Releases, classes};
@@ -37,9 +38,11 @@ impl FrameBlocks {
         })?;
         records.sort_by_key(|&(row, _)| row);
         let path = data.location.dictionaries();
+        let fetcher = Fetcher::new(data);
+        fetcher.prepare(&mut records)?;
         Ok(Self {
             dictionaries: read_dictionaries(&path).in_file(&path)?,
-            fetcher: Fetcher::new(data),
+            fetcher,
             records: records.into_iter(),
             decoded: vec::IntoIter::default(),
             columns: None,
@@ -75,7 +78,7 @@ impl FrameBlocks {
 
     fn next_decoded(&mut self) -> Option<(u64, Record, Result<FrameBlock>)> {
         if self.decoded.len() == 0 {
-            let len = batch_len(self.records.as_slice().iter().map(|(_, record)| record));
+            let len = batch_len(self.records.as_slice());
             let batch: Vec<_> = self.records.by_ref().take(len).collect();
             let decode = |(row, record)| {
                 (row, record, self.fetcher.value(&record, |value| self.decode(value)))
@@ -89,9 +92,9 @@ impl FrameBlocks {
         let (at, len) = (value.position(), value.remaining().unwrap_or(0));
         let bytes = value.read_slice(len as usize)?;
         let read = |layout| {
-            let mut input = DataInput::new(bytes).starting_at(at);
-            let block = FrameBlock::read_in(layout, &self.dictionaries, &mut input)?;
-            input.expect_end().map(|()| block)
+            read_all(DataInput::new(bytes).starting_at(at), |input| {
+                FrameBlock::read_in(layout, &self.dictionaries, input)
+            })
         };
         match self.fetcher.data.releases() {
             Releases::SystemMl => read(FrameLayout::SystemMl),

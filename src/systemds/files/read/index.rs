@@ -1,7 +1,8 @@
 //! Where each block of a matrix is.
 
 use super::audit::Audit;
-use super::records::{self, Fetcher, Record};
+use super::fetcher::Fetcher;
+use super::records::{self, Record, Stored};
 use crate::Result;
 use crate::systemds::files::DataSet;
 use crate::systemds::files::grid::{Grid, Square};
@@ -28,13 +29,14 @@ impl Index {
         let mut entries = records::scan(data, |key, record| {
             let square = audit.admit(key)?;
             let is_header_only =
-                record.plain_value.is_some() && record.stored_len <= HEADER_LEN as u64;
+                matches!(record.stored, Stored::Plain(_)) && record.stored_len <= HEADER_LEN as u64;
             if grid.has_cells() && !is_header_only {
                 return Ok(Some(square));
             }
-            fetcher.value(&record, |value| audit.read_block(square, value)).map(|_| None)
+            fetcher.next_value(&record, |value| audit.read_block(square, value)).map(|_| None)
         })?;
         entries.sort_unstable_by_key(|&(square, _)| square);
+        fetcher.prepare(&mut entries)?;
         Ok(Self { grid, entries, fetcher, audit })
     }
 
@@ -58,17 +60,11 @@ impl Index {
 
     /// How many non-zeros to allocate for: the `.mtd`'s count, as far as the files could hold that many.
     pub fn expected_non_zeros(&self) -> u64 {
-        let records = || self.entries.iter().map(|(_, record)| record);
         let Some(stated) = self.fetcher.data.metadata().non_zeros else {
             return self.entries.iter().map(|entry| self.non_zeros_by_length(entry)).sum();
         };
-        let expansion =
-            |record: &Record| if record.plain_value.is_some() { 1 } else { MAX_EXPANSION };
-        stated.min(
-            records()
-                .map(|record| record.stored_len * expansion(record) / 8)
-                .fold(0, u64::saturating_add),
-        )
+        let most = self.entries.iter().map(|(_, record)| record.len_at_ratio(MAX_EXPANSION) / 8);
+        stated.min(most.fold(0, u64::saturating_add))
     }
 
     fn non_zeros_by_length(&self, (square, record): &Entry) -> u64 {

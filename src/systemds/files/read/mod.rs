@@ -5,6 +5,7 @@
 
 mod audit;
 mod dense;
+mod fetcher;
 mod frame;
 mod index;
 mod records;

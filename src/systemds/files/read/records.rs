@@ -1,14 +1,11 @@
-//! Finding the records of a data set's parts, and coming back to them.
+//! Finding the records of a data set's parts.
 
-use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use serde::de::DeserializeOwned;
 
 use crate::hadoop::checksum::CheckedFile;
 use crate::hadoop::sequence_file::{Compression, Position, Reader};
-use crate::io::DataInput;
 use crate::systemds::files::DataSet;
 use crate::systemds::files::location::InFile;
 use crate::{Error, Result, from_slice};
@@ -37,10 +34,32 @@ impl DataSet {
 pub(super) struct Record {
     pub part: usize,
     pub position: Position,
-    /// The offset of the value in the file, if it is not compressed.
-    pub plain_value: Option<u64>,
-    /// The bytes that the value takes in the file; an average, where records are compressed together.
+    pub stored: Stored,
+    /// The bytes that the value takes as it is stored; for one in a group, the file's average.
     pub stored_len: u64,
+}
+
+/// How a record's value is stored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Stored {
+    /// As it is, at this offset in the file.
+    Plain(u64),
+    /// Compressed on its own.
+    Compressed,
+    /// Compressed with its neighbours, in what Hadoop calls a block.
+    InGroup,
+    /// As it is, at this offset among the fetcher's copies.
+    Copied(u64),
+}
+
+impl Record {
+    /// The length of the value, supposing that compression has shrunk it by `ratio`.
+    pub fn len_at_ratio(&self, ratio: u64) -> u64 {
+        match self.stored {
+            Stored::Plain(_) | Stored::Copied(_) => self.stored_len,
+            Stored::Compressed | Stored::InGroup => self.stored_len.saturating_mul(ratio),
+        }
+    }
 }
 
 /// Lists the records and their keys, in the order of the files. `keep` may drop or refuse one.
@@ -53,124 +72,43 @@ pub(super) fn scan<Key: DeserializeOwned, Kept>(
         let mut reader = data.open_part(part)?;
         let (compression, first) = (reader.header().compression(), records.len());
         let scanned = reader.scan_keys(|entry| {
-            let (position, stored) = (entry.position, entry.stored_value.unwrap_or_default());
-            let plain_value = (compression == Compression::None).then_some(stored.start);
-            let record =
-                Record { part, position, plain_value, stored_len: stored.end - stored.start };
+            let (position, bytes) = (entry.position, entry.stored_value.unwrap_or_default());
+            let stored = match compression {
+                Compression::None => Stored::Plain(bytes.start),
+                Compression::Record(_) => Stored::Compressed,
+                Compression::Block(_) => Stored::InGroup,
+            };
+            let record = Record { part, position, stored, stored_len: bytes.end - bytes.start };
             let key = from_slice(entry.key)
                 .map_err(|error| error.in_field("key").shifted(position.offset()))?;
-            records.extend(
-                keep(key, record)
-                    .map_err(|error| error.at(position.offset()))?
-                    .map(|kept| (kept, record)),
-            );
+            let kept = keep(key, record).map_err(|error| error.at(position.offset()))?;
+            records.extend(kept.map(|kept| (kept, record)));
             Ok(())
         });
         scanned.in_file(path)?;
         if matches!(compression, Compression::Block(_)) {
-            let average = path
-                .metadata()
-                .in_file(path)?
-                .len()
-                .div_ceil((records.len() - first).max(1) as u64);
+            let count = (records.len() - first).max(1) as u64;
+            let average = path.metadata().in_file(path)?.len().div_ceil(count);
             records[first..].iter_mut().for_each(|(_, record)| record.stored_len = average);
         }
     }
     Ok(records)
 }
 
-/// How many of `records` to decode at once: enough to occupy every core, but only a few megabytes each.
-pub(super) fn batch_len<'a>(records: impl Iterator<Item = &'a Record>) -> usize {
+/// How many of `records` to decode at once: enough for every core, but only a few megabytes each.
+pub(super) fn batch_len<Key>(records: &[(Key, Record)]) -> usize {
     const BYTES_PER_CORE: u64 = 4 << 20;
     /// What a decoded block takes beside its cells, roughly.
     const OVERHEAD: u64 = 256;
+    const USUAL_RATIO: u64 = 4;
     let cores = rayon::current_num_threads();
     let (mut count, mut bytes) = (0, 0);
-    for record in records {
+    for (_, record) in records {
         if count >= cores && bytes >= BYTES_PER_CORE * cores as u64 {
             break;
         }
-        // A compressed value is taken to be several times its stored size.
-        bytes += OVERHEAD + record.stored_len * if record.plain_value.is_some() { 1 } else { 4 };
+        bytes += OVERHEAD + record.len_at_ratio(USUAL_RATIO);
         count += 1;
     }
     count
-}
-
-/// Fetches records. Each thread keeps the part open that it used last.
-pub(super) struct Fetcher {
-    pub data: DataSet,
-    threads: Vec<Mutex<OpenFiles>>,
-}
-
-#[derive(Default)]
-struct OpenFiles {
-    reader: Option<(usize, Reader<CheckedFile>)>,
-    file: Option<(usize, CheckedFile)>,
-    buffer: Vec<u8>,
-}
-
-impl Fetcher {
-    pub fn new(data: DataSet) -> Self {
-        Self {
-            data,
-            threads: (0..=rayon::current_num_threads()).map(|_| Mutex::default()).collect(),
-        }
-    }
-
-    fn open_files(&self) -> MutexGuard<'_, OpenFiles> {
-        let thread = rayon::current_thread_index().map_or(0, |index| index + 1);
-        self.threads[thread % self.threads.len()].lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    pub fn path(&self, record: &Record) -> &Path {
-        &self.data.parts()[record.part]
-    }
-
-    /// Runs `read` on the record's value, all of which it must read.
-    pub fn value<T>(
-        &self,
-        record: &Record,
-        read: impl FnOnce(&mut DataInput<'_>) -> Result<T>,
-    ) -> Result<T> {
-        let mut files = self.open_files();
-        let reader = reopen(&mut files.reader, record.part, || self.data.open_part(record.part))?;
-        let value =
-            reader.seek(record.position).and_then(|()| reader.read_with(|_, value| read(value)));
-        value.and_then(|value| value.ok_or_else(changed)).in_file(self.path(record))
-    }
-
-    /// Runs `read` on `len` bytes at `offset` in the record's file, which the scan found to be there.
-    pub fn bytes<T>(
-        &self,
-        record: &Record,
-        offset: u64,
-        len: usize,
-        read: impl FnOnce(&mut DataInput<'_>) -> Result<T>,
-    ) -> Result<T> {
-        let path = self.path(record);
-        let OpenFiles { file, buffer, .. } = &mut *self.open_files();
-        let file = reopen(file, record.part, || CheckedFile::open(path))?;
-        buffer.resize(len.max(buffer.len()), 0);
-        file.seek(SeekFrom::Start(offset))
-            .and_then(|_| file.read_exact(&mut buffer[..len]))
-            .in_file(path)?;
-        read(&mut DataInput::new(&buffer[..len]).starting_at(offset)).in_file(path)
-    }
-}
-
-fn reopen<T>(
-    slot: &mut Option<(usize, T)>,
-    part: usize,
-    open: impl FnOnce() -> Result<T>,
-) -> Result<&mut T> {
-    slot.take_if(|(open_part, _)| *open_part != part);
-    match slot {
-        Some((_, open)) => Ok(open),
-        None => Ok(&mut slot.insert((part, open()?)).1),
-    }
-}
-
-pub(super) fn changed() -> Error {
-    Error::invalid_data("the data changed while it was being read")
 }

@@ -7,8 +7,9 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
+use super::fetcher::changed;
 use super::index::{Entry, Index};
-use super::records::{batch_len, changed};
+use super::records::batch_len;
 use crate::Result;
 use crate::systemds::matrix::Sparse;
 use crate::systemds::{MatrixBlock, SparseRows, memory};
@@ -24,7 +25,7 @@ pub(super) fn whole(index: &Index, rows: usize, cols: usize) -> Result<MatrixBlo
     };
     let mut rest = &index.entries[..];
     while !rest.is_empty() {
-        let last_row = rest[batch_of(rest).len() - 1].0.row;
+        let last_row = rest[batch_len(rest) - 1].0.row;
         let (batch, later) =
             rest.split_at(rest.partition_point(|(square, _)| square.row <= last_row));
         let stripes = batch
@@ -36,14 +37,9 @@ pub(super) fn whole(index: &Index, rows: usize, cols: usize) -> Result<MatrixBlo
     joined.finish(rows, cols)
 }
 
-/// The first entries, as many as are decoded at once.
-fn batch_of(entries: &[Entry]) -> &[Entry] {
-    &entries[..batch_len(entries.iter().map(|(_, record)| record))]
-}
-
 fn batches(mut entries: &[Entry]) -> impl Iterator<Item = &[Entry]> {
     std::iter::from_fn(move || {
-        entries.split_off(..batch_of(entries).len()).filter(|batch| !batch.is_empty())
+        entries.split_off(..batch_len(entries)).filter(|batch| !batch.is_empty())
     })
 }
 

@@ -31,7 +31,7 @@ pub use matrix::MatrixWriter;
 /// ```
 ///
 /// # Errors
-/// Every write fails with `InvalidValue` for a block size that is 0 or above `i32::MAX`, or a block of
+/// Every write fails with `InvalidValue` for a path that ends in `.mtd`, a block size that is 0 or above `i32::MAX`, or a block of
 /// 2 GiB or more; with `Unsupported` for a codec whose feature is off; and with `Io`, also where the
 /// target is something that it must not replace.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

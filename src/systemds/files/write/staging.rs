@@ -5,11 +5,11 @@ use std::{fs, io};
 
 use tempfile::TempDir;
 
-use crate::Result;
 use crate::hadoop::checksum;
 use crate::systemds::files::location::{InFile, Location, REPLACED, STAGING_PREFIX, entries};
 use crate::systemds::files::read::open_part;
 use crate::systemds::files::{DataType, Metadata, classes};
+use crate::{Error, ErrorKind, Result};
 
 pub(super) const SUCCESS_MARKER: &str = "_SUCCESS";
 
@@ -23,6 +23,11 @@ pub(super) struct Staging {
 impl Staging {
     pub fn new(path: &Path, data_type: DataType) -> Result<Self> {
         let target = Location::new(path)?;
+        if target.is_named_as_metadata() {
+            let message =
+                "this is the name of a .mtd file; give the path of the data, without .mtd";
+            return Err(Error::new(ErrorKind::InvalidValue, message).in_file(path));
+        }
         // Asked again at the end, but a refusal should come before the work.
         replaceable_files(&target, data_type)?;
         let folder = tempfile::Builder::new()

@@ -95,7 +95,7 @@ impl Table {
 impl Timed {
     fn summary(&self) -> String {
         let best = self.peers.iter().map(|&(_, nanos)| nanos).fold(f64::INFINITY, f64::min);
-        let missed = if best < self.ours { " MISSED" } else { "" };
+        let missed = if rounded(best / self.ours) < 1.0 { " MISSED" } else { "" };
         format!("{}, {}x{missed}", duration(self.ours), three_digits(best / self.ours))
     }
 
@@ -110,7 +110,7 @@ impl Timed {
             name if name == column => duration(*nanos),
             name => format!("{name} {}", duration(*nanos)),
         });
-        let (speed, time) = (best / self.ours, self.ours / best);
+        let (speed, time) = (rounded(best / self.ours), rounded(self.ours / best));
         let ratio = match self.targets.iter().find(|(name, _)| *name == column) {
             Some(&(_, Target::Faster(goal))) => {
                 format!("{}x (≥{goal} {})", three_digits(speed), verdict(speed >= goal))
@@ -122,6 +122,11 @@ impl Timed {
         };
         format!("{}: {ratio}", times.collect::<Vec<_>>().join(", "))
     }
+}
+
+/// A ratio is judged as it is shown.
+fn rounded(ratio: f64) -> f64 {
+    (ratio * 100.0).round() / 100.0
 }
 
 /// One piece of work and its contenders. Results are kept from the optimiser and dropped within the

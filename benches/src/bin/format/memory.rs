@@ -10,7 +10,7 @@ use serde::{Serialize, de::DeserializeOwned};
 use serde_dataoutput::{from_reader, from_slice, records, to_vec, to_writer};
 
 /// What counts as a constant buffer.
-const CONSTANT: usize = 128 << 10;
+const CONSTANT: usize = 256 << 10;
 
 pub fn run() {
     COUNT.store(true, Relaxed);

@@ -38,6 +38,7 @@ macro_rules! workloads {
 workloads! {
     Vec<u8>, Vec<bool>, Vec<i16>, Vec<f16>, Vec<i32>, Vec<f32>, Vec<i64>, Vec<f64>,
     Vec<i128>, Vec<char>, Vec<String>, Vec<(i32, f64)>, Vec<Vec<i32>>, Vec<Vec<f64>>,
+    Vec<Vec<(i32, f64)>>,
     Vec<Option<i32>>, Vec<[f32; 3]>, Vec<[u8; 32]>, Vec<[f64; 16]>,
     Vec<Trade>, Vec<Point>, Vec<Log>, Vec<Wide>, Vec<Profile>, Vec<Order>, Vec<Event>, Vec<Level>,
     Vec<Option<Vec<i32>>>, Vec<Uuid>, Vec<SystemTime>, Labels, Weights, Counts, Queue, Box<[f64]>,

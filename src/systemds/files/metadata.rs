@@ -100,16 +100,20 @@ impl Metadata {
     }
 
     pub(super) fn read(path: &Path) -> Result<Self> {
-        let mut text = String::new();
-        CheckedFile::open(path)?.read_to_string(&mut text).in_file(path)?;
-        Self::parse(&text).in_file(path)
+        let mut json = String::new();
+        CheckedFile::open(path)?.read_to_string(&mut json).in_file(path)?;
+        Self::parse(&json).in_file(path)
     }
 
-    fn parse(text: &str) -> Result<Self> {
-        let members: Members =
-            serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| {
-                Error::invalid_data(format_args!("this is not the JSON of a .mtd: {error}"))
-            })?;
+    fn parse(json: &str) -> Result<Self> {
+        let json = json.trim_start_matches('\u{feff}');
+        // SystemDS allows a comma after the last member, and some of its own samples have one.
+        let open =
+            json.trim_end().strip_suffix('}').and_then(|open| open.trim_end().strip_suffix(','));
+        let json = &open.map_or_else(|| json.to_owned(), |open| format!("{open}}}"));
+        let members: Members = serde_json::from_str(json).map_err(|error| {
+            Error::invalid_data(format_args!("this is not the JSON of a .mtd: {error}"))
+        })?;
         let data_type = parse_data_type(members.data_type.as_deref().unwrap_or("matrix"))?;
         check_format(members.format.as_deref().unwrap_or("binary"))?;
         let dimension = |name, value| {
@@ -117,7 +121,6 @@ impl Metadata {
                 .ok_or_else(|| Error::invalid_data(format_args!("{name:?} is missing or unknown")))
         };
         let block_size = count("rows_in_block", members.rows_in_block)?;
-        let text = |value: Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
         Ok(Self {
             data_type,
             rows: dimension("rows", members.rows)?,
@@ -126,9 +129,9 @@ impl Metadata {
                 .map_or(DEFAULT_BLOCK_SIZE, |size| size.try_into().unwrap_or(usize::MAX)),
             non_zeros: count("nnz", members.nnz)?,
             schema: members.schema.as_deref().and_then(parse_schema),
-            description: members.description.map(text),
-            author: members.author.map(text),
-            created: members.created.map(text),
+            description: members.description.as_ref().map(text),
+            author: members.author.as_ref().map(text),
+            created: members.created.as_ref().map(text),
         })
     }
 
@@ -177,19 +180,26 @@ impl Metadata {
     }
 }
 
-/// A whole number, where -1 means unknown.
+/// A whole number, where -1 means unknown. Scripts that write a `.mtd` also spell it `1000.0` or `"1000"`.
 fn count(name: &str, value: Option<Value>) -> Result<Option<u64>> {
-    let Some(value) = value.filter(|value| value != -1) else { return Ok(None) };
-    let invalid = || {
-        Error::invalid_data(format_args!(
-            "{name:?} is {value}; it must be a whole number, as in 1000"
-        ))
-    };
-    value.as_u64().map(Some).ok_or_else(invalid)
+    let Some(value) = value else { return Ok(None) };
+    match text(&value).trim().trim_end_matches(".0") {
+        "-1" => Ok(None),
+        digits => digits.parse().map(Some).map_err(|_| {
+            Error::invalid_data(format_args!(
+                "{name:?} is {value}; it must be a whole number, as in 1000"
+            ))
+        }),
+    }
+}
+
+/// A string as it is, and anything else as JSON.
+fn text(value: &Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
 }
 
 fn parse_data_type(name: &str) -> Result<DataType> {
-    match name.to_ascii_lowercase().as_str() {
+    match name.trim().to_ascii_lowercase().as_str() {
         "matrix" => Ok(DataType::Matrix),
         "frame" => Ok(DataType::Frame),
         _ => {
@@ -201,7 +211,7 @@ fn parse_data_type(name: &str) -> Result<DataType> {
 }
 
 fn check_format(name: &str) -> Result<()> {
-    let what = match name.to_ascii_lowercase().as_str() {
+    let what = match name.trim().to_ascii_lowercase().as_str() {
         "binary" => return Ok(()),
         "compressed" => "a compressed matrix (CompressedMatrixBlock)".to_owned(),
         _ => format!("the format {name:?}"),

@@ -135,6 +135,21 @@ fn opens_old_files_once_we_have_rewritten_them() {
 }
 
 #[test]
+fn takes_the_same_liberties_in_a_mtd() {
+    let folder = tempfile::tempdir().unwrap();
+    let matrix = random(1500, 20, 300);
+    write_matrix(folder.path().join("X"), &matrix).unwrap();
+    let edited = r#"{"rows": 1500, "cols": 20, "nnz": 29000, "format": "binary",}"#;
+    std::fs::write(folder.path().join("X.mtd"), edited).unwrap();
+    run(folder.path(), r#"X = read("X"); Y = t(X); write(Y, "Y", format="binary");"#);
+    assert!(read_matrix(folder.path().join("X")).unwrap() == matrix);
+    assert_eq!(
+        read_matrix(folder.path().join("Y")).unwrap().non_zero_count(),
+        matrix.non_zero_count()
+    );
+}
+
+#[test]
 fn reads_what_we_put_in_place_of_its_own_files() {
     let folder = tempfile::tempdir().unwrap();
     run(folder.path(), r#"R = rand(rows=3000, cols=50, seed=1); write(R, "X", format="binary");"#);

@@ -37,8 +37,8 @@ fn malformed_members() {
     assert_refused(&job_output().state("rows", Value::Null), "\"rows\" is missing");
     assert_refused(&job_output().state("cols", -1), "\"cols\" is missing or unknown");
     assert_refused(
-        &job_output().state("rows", "25"),
-        "\"rows\" is \"25\"; it must be a whole number",
+        &job_output().state("rows", 25.5),
+        "\"rows\" is 25.5; it must be a whole number",
     );
     assert_refused(&job_output().state("rows_in_block", 0), "block size 0");
     assert_refused(&job_output().state("rows", u64::MAX), "not Java longs");

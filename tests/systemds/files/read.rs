@@ -117,11 +117,14 @@ fn refuses_tensors_and_compressed_matrices_by_name() {
 #[test]
 fn an_edited_mtd_gives_the_same_matrix() {
     let expected = read_matrix(vector_data("file_dense_parts")).unwrap();
+    let block_size = DataSet::open(vector_data("file_dense_parts")).unwrap().metadata().block_size;
     let edits = [
         ("nnz", Value::Null),
         ("nnz", json!(-1)),
         ("nnz", json!(i64::MAX)),
         ("format", json!("BINARY")),
+        ("rows_in_block", json!(block_size as f64)),
+        ("rows_in_block", json!(block_size.to_string())),
         ("data_type", Value::Null),
         ("description", json!({"author": "SystemML"})),
         ("privacy", json!("private")),
@@ -129,6 +132,7 @@ fn an_edited_mtd_gives_the_same_matrix() {
     for (key, value) in edits {
         let scratch = Scratch::copy_of("file_dense_parts").state(key, value);
         let text = fs::read_to_string(scratch.path("data.mtd")).unwrap();
+        let text = format!("{},}}", text.strip_suffix('}').unwrap());
         fs::write(scratch.path("data.mtd"), format!("\u{feff}{}\r\n", text.replace(',', ",\r\n")))
             .unwrap();
         let matrix = read_matrix(scratch.data()).unwrap();

@@ -135,7 +135,8 @@ impl MatrixWriter {
         let Grid { rows: height, cols: width, side } = self.grid;
         let fits = |start: u64, len: usize, total: u64| {
             let end = start.saturating_add(len as u64);
-            start % side == 0 && (end == total || (end < total && end % side == 0))
+            start.is_multiple_of(side)
+                && (end == total || (end < total && end.is_multiple_of(side)))
         };
         if fits(row, rows, height) && fits(col, cols, width) {
             return Ok(Square { row: row / side, col: col / side });

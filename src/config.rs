@@ -18,8 +18,27 @@ use crate::error::{Fault, Result};
 #[must_use]
 pub struct Config {
     pub(crate) numbers: NumberStyle,
-    pub(crate) max_depth: usize,
-    pub(crate) max_empty_elements: usize,
+    pub(crate) limits: Limits,
+}
+
+/// Each input and output has its own copy, and uses it up as it goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Limits {
+    pub(crate) depth: usize,
+    empty_elements: usize,
+}
+
+impl Limits {
+    pub(crate) const DEFAULT: Self = Self { depth: 256, empty_elements: 1 << 20 };
+
+    #[inline]
+    pub(crate) fn spend_empty_element(&mut self) -> Result<()> {
+        let Some(left) = self.empty_elements.checked_sub(1) else {
+            return Err(Fault::TooManyEmptyElements.into());
+        };
+        self.empty_elements = left;
+        Ok(())
+    }
 }
 
 /// The options that change the bytes of a number.
@@ -36,7 +55,7 @@ impl NumberStyle {
 impl Config {
     /// Big-endian, NaN bits kept, and the default limits: what the root functions use.
     pub const fn new() -> Self {
-        Self { numbers: NumberStyle::JAVA, max_depth: 256, max_empty_elements: 1 << 20 }
+        Self { numbers: NumberStyle::JAVA, limits: Limits::DEFAULT }
     }
 
     /// Puts the least significant byte of every number and count first. Off by default.
@@ -58,25 +77,15 @@ impl Config {
     ///
     /// Each struct, tuple, sequence, map, newtype, `Some` and variant with fields is one level.
     pub const fn max_depth(mut self, levels: usize) -> Self {
-        self.max_depth = levels;
+        self.limits.depth = levels;
         self
     }
 
     /// How many elements that take no bytes, as in `Vec<()>`, one value may hold; 1,048,576 by
     /// default. Without a limit, four bytes of input could ask for two billion of them.
     pub const fn max_empty_elements(mut self, elements: usize) -> Self {
-        self.max_empty_elements = elements;
+        self.limits.empty_elements = elements;
         self
-    }
-
-    /// Each input and output has its own copy of the `Config`, and uses this limit up as it goes.
-    #[inline]
-    pub(crate) fn spend_empty_element(&mut self) -> Result<()> {
-        let Some(left) = self.max_empty_elements.checked_sub(1) else {
-            return Err(Fault::TooManyEmptyElements.into());
-        };
-        self.max_empty_elements = left;
-        Ok(())
     }
 }
 

@@ -1,6 +1,7 @@
 //! Filling a vector towards a count that the input claims but has yet to prove.
 
 use alloc::vec::Vec;
+use core::mem;
 
 use super::advise_huge_pages;
 use crate::error::{Fault, Result};
@@ -29,29 +30,47 @@ pub(crate) fn make_room<T>(values: &mut Vec<T>, arrived: usize, claimed: usize) 
     Ok(())
 }
 
-/// Collects `count` elements, allocating at first no more than `credit` bytes or a small constant.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) fn collect<T>(
+/// A vector on its way to `count` elements.
+pub(crate) struct Filling<T> {
+    values: Vec<T>,
     count: usize,
-    credit: usize,
-    mut element: impl FnMut(usize) -> Result<T>,
-) -> Result<Vec<T>> {
-    let mut values =
-        Vec::with_capacity(count.min(credit.max(UNPROVEN_BYTES) / size_of::<T>().max(1)));
-    while values.len() < count {
-        let end = count.min(values.capacity());
-        for index in values.len()..end {
-            let value = element(index)?;
-            if values.len() < values.capacity() {
-                // The test shows the compiler that `push` has nothing to grow.
-                values.push(value);
-            }
-        }
-        if end < count {
-            values = grown(values, count - end)?;
-        }
+    /// Where it is full, or complete.
+    end: usize,
+}
+
+impl<T> Filling<T> {
+    /// Allocates no more than `credit` bytes, or a small constant.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn new(count: usize, credit: usize) -> Self {
+        let end = count.min(credit.max(UNPROVEN_BYTES) / size_of::<T>().max(1));
+        Self { values: Vec::with_capacity(end), count, end }
     }
-    Ok(values)
+
+    /// Makes room for the next element and returns its index, unless the vector is complete.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn next_index(&mut self) -> Result<Option<usize>> {
+        let index = self.values.len();
+        if index == self.end {
+            if index == self.count {
+                return Ok(None);
+            }
+            self.values = grown(mem::take(&mut self.values), self.count - index)?;
+            self.end = self.count.min(self.values.capacity());
+        }
+        Ok(Some(index))
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn push(&mut self, value: T) {
+        // This spares the loop `push`'s call to grow, which would keep the vector out of registers.
+        assert!(self.values.len() < self.values.capacity());
+        self.values.push(value);
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn finish(self) -> Vec<T> {
+        self.values
+    }
 }
 
 /// By value, so that the caller's vector can stay in registers.

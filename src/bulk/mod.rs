@@ -13,7 +13,7 @@ mod swap;
 #[allow(unsafe_code)]
 mod vec_visitor;
 
-pub(crate) use growth::{collect, exact_len, make_room};
+pub(crate) use growth::{Filling, exact_len, make_room};
 pub(crate) use packed::{Packed, unpack_into, unpack_onto};
 pub(crate) use pages::advise_huge_pages;
 pub(crate) use primitive::Kind;

@@ -6,10 +6,10 @@ use core::marker::PhantomData;
 use serde::de::{Deserialize, DeserializeSeed, MapAccess, Visitor};
 
 use super::decoder::Decoder;
-use crate::bulk::{self, Elements, Kind};
+use crate::bulk::{self, Elements, Filling, Kind};
 use crate::error::{Error, Fault, Result, Step};
 use crate::io::Source;
-use crate::layout::Frame;
+use crate::layout::{Frame, MaybeLayout, site};
 
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn visit_sequence<'de, S: Source<'de>, V: Visitor<'de>>(
@@ -50,18 +50,19 @@ fn part<'de, S: Source<'de>, T: DeserializeSeed<'de>>(
     depth: usize,
     index: usize,
     seed: T,
+    site: impl MaybeLayout,
 ) -> Result<T::Value> {
     source.part(
         &mut Frame::new(depth),
         |_| Step::Element(index),
-        |source, frame| seed.deserialize(Decoder::new(source, frame)),
+        |source, frame| seed.deserialize(Decoder::new(source, frame).at(site)),
     )
 }
 
 /// Ends the element that began at `start`.
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn finish_element<'de>(source: &mut impl Source<'de>, start: u64) -> Result<()> {
-    if source.position() == start { source.config().spend_empty_element() } else { Ok(()) }
+    if source.position() == start { source.limits().spend_empty_element() } else { Ok(()) }
 }
 
 impl<'de, S: Source<'de>> Counted<'_, S> {
@@ -83,7 +84,7 @@ impl<'de, S: Source<'de>> Elements<'de> for Counted<'_, S> {
         }
         let start = self.source.position();
         self.index += 1;
-        let value = part(self.source, self.depth, self.index - 1, seed)?;
+        let value = part(self.source, self.depth, self.index - 1, seed, site::ANY)?;
         finish_element(self.source, start).map(|()| Some(value))
     }
 
@@ -92,7 +93,7 @@ impl<'de, S: Source<'de>> Elements<'de> for Counted<'_, S> {
         self.index = self.len;
         match Kind::of::<T>() {
             Some(kind) => self.source.array(kind, self.len),
-            None => read_vec(self.source, self.depth, self.len),
+            None => T::read_all(self.source, self.depth, self.len),
         }
     }
 
@@ -102,19 +103,23 @@ impl<'de, S: Source<'de>> Elements<'de> for Counted<'_, S> {
     }
 }
 
-#[inline]
-fn read_vec<'de, S: Source<'de>, T: Deserialize<'de>>(
-    source: &mut S,
-    depth: usize,
-    len: usize,
-) -> Result<Vec<T>> {
-    let credit = source.credit(depth);
-    bulk::collect(len, credit, |index| {
-        let start = source.position();
-        let value = part(source, depth, index, PhantomData)?;
-        finish_element(source, start).map(|()| value)
-    })
+/// A trait, for the reason that `layout::NoLayout` gives.
+trait Element<'de>: Deserialize<'de> {
+    #[inline(never)]
+    fn read_all(source: &mut impl Source<'de>, depth: usize, len: usize) -> Result<Vec<Self>> {
+        source.locally(|source| {
+            let mut values = Filling::new(len, source.credit(depth));
+            while let Some(index) = values.next_index()? {
+                let start = source.position();
+                values.push(part(source, depth, index, PhantomData, site::ELEMENT)?);
+                finish_element(source, start)?;
+            }
+            Ok(values.finish())
+        })
+    }
 }
+
+impl<'de, T: Deserialize<'de>> Element<'de> for T {}
 
 impl<'de, S: Source<'de>> MapAccess<'de> for &mut Counted<'_, S> {
     type Error = Error;
@@ -125,14 +130,14 @@ impl<'de, S: Source<'de>> MapAccess<'de> for &mut Counted<'_, S> {
             return Ok(None);
         }
         self.start = self.source.position();
-        part(self.source, self.depth, self.index, seed).map(Some)
+        part(self.source, self.depth, self.index, seed, site::ANY).map(Some)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn next_value_seed<V: DeserializeSeed<'de>>(&mut self, seed: V) -> Result<V::Value> {
         let index = self.index;
         self.index = self.len.min(index + 1);
-        let value = part(self.source, self.depth, index, seed)?;
+        let value = part(self.source, self.depth, index, seed, site::ANY)?;
         finish_element(self.source, self.start).map(|()| value)
     }
 

@@ -1,6 +1,7 @@
 //! Java's calls in serde's data model.
 
 use core::fmt::Debug;
+use core::marker::PhantomData;
 use core::mem;
 
 use serde::de::{Deserializer, Visitor};
@@ -26,12 +27,11 @@ impl<'a, S> Decoder<'a, S> {
     pub(super) fn new(source: &'a mut S, frame: &'a mut Frame) -> Self {
         Self { source, frame, layout: NoLayout }
     }
-}
 
-/// The frame for a value inside the one that `frame` is about.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) fn nested<'de, S: Source<'de>>(source: &S, frame: &Frame) -> Result<Frame> {
-    frame.nested().map_err(|fault| S::fault(fault, source.position()))
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn at<L>(self, site: L) -> Decoder<'a, S, L> {
+        Decoder { source: self.source, frame: self.frame, layout: site }
+    }
 }
 
 impl<'de, S: Source<'de>, L: MaybeLayout> Decoder<'_, S, L> {
@@ -80,7 +80,7 @@ impl<'de, S: Source<'de>, L: MaybeLayout> Decoder<'_, S, L> {
         visitor: V,
     ) -> Result<V::Value> {
         self.layout.refuse(found)?;
-        visit_fields(self.source, self.frame, shape, visitor)
+        visit_fields(self.source, PhantomData::<L>, self.frame, shape, visitor)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -94,10 +94,10 @@ impl<'de, S: Source<'de>, L: MaybeLayout> Decoder<'_, S, L> {
             }
             Adapter::Writable => {
                 self.layout.refuse("a `Writable`")?;
-                let inner = nested(self.source, self.frame)?.depth;
-                let depth = mem::replace(&mut self.source.config().max_depth, inner);
+                let inner = self.frame.nested()?.depth;
+                let depth = mem::replace(&mut self.source.limits().depth, inner);
                 let value = RawRead::run(visitor, |read| self.source.lend(read));
-                self.source.config().max_depth = depth;
+                self.source.limits().depth = depth;
                 value
             }
             _ => {
@@ -206,7 +206,7 @@ impl<'de, S: Source<'de>, L: MaybeLayout> Deserializer<'de> for Decoder<'_, S, L
             self.source.note(format_args!("{}", if content.is_some() { "Some" } else { "None" }));
         }
         let Some(layout) = content else { return visitor.visit_none() };
-        let mut frame = nested(self.source, self.frame)?;
+        let mut frame = self.frame.nested()?;
         visitor.visit_some(Decoder { source: self.source, frame: &mut frame, layout })
     }
 
@@ -235,7 +235,7 @@ impl<'de, S: Source<'de>, L: MaybeLayout> Deserializer<'de> for Decoder<'_, S, L
             return self.adapted(adapter, visitor);
         }
         let layout = L::from(self.layout.get().pass_into("a newtype")?);
-        let mut frame = nested(self.source, self.frame)?;
+        let mut frame = self.frame.nested()?;
         visitor.visit_newtype_struct(Decoder { source: self.source, frame: &mut frame, layout })
     }
 
@@ -273,6 +273,7 @@ impl<'de, S: Source<'de>, L: MaybeLayout> Deserializer<'de> for Decoder<'_, S, L
     ) -> Result<V::Value> {
         let form = if L::PRESENT { self.layout.get().variant()? } else { Variant::Int };
         visitor.visit_enum(variants::Enum {
+            site: PhantomData::<L>,
             source: self.source,
             frame: self.frame,
             form,
@@ -283,14 +284,14 @@ impl<'de, S: Source<'de>, L: MaybeLayout> Deserializer<'de> for Decoder<'_, S, L
 
     #[inline]
     fn deserialize_seq<V: Visitor<'de>>(mut self, visitor: V) -> Result<V::Value> {
-        let depth = nested(self.source, self.frame)?.depth;
+        let depth = self.frame.nested()?.depth;
         let len = self.sequence_len("a sequence")?;
         collections::visit_sequence(self.source, depth, len, visitor)
     }
 
     #[inline]
     fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        let (start, depth) = (self.source.position(), nested(self.source, self.frame)?.depth);
+        let (start, depth) = (self.source.position(), self.frame.nested()?.depth);
         let count = self.count("a map")?.read_raw(self.source)?;
         if count == i64::from(TAGGED_MAP) {
             self.layout.refuse("a struct with `flatten`")?;

@@ -38,7 +38,7 @@ macro_rules! forward {
     ($($method:ident($($argument:ident: $type:ty),*))*) => {$(
         #[inline]
         fn $method<V: Visitor<'de>>(self, $($argument: $type,)* visitor: V) -> Result<V::Value> {
-            let (start, mut frame) = (self.input.position(), Frame::new(self.input.config().max_depth));
+            let (start, mut frame) = (self.input.position(), Frame::new(self.input.limits().depth));
             Decoder::new(self.input, &mut frame).$method($($argument,)* visitor).map_err(|error| error.at(start))
         }
     )*};

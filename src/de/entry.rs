@@ -1,17 +1,27 @@
 //! The functions that read a value.
 
+#[cfg(feature = "std")]
+use std::io::Read;
+
 use serde::Deserialize;
+#[cfg(feature = "std")]
+use serde::de::DeserializeOwned;
 
 use super::decoder::Decoder;
 use crate::config::Config;
 use crate::error::{Fault, Result};
+#[cfg(feature = "std")]
+use crate::io::Stream;
 use crate::io::{DataInput, QuickSlice, Source};
-use crate::layout::Frame;
+use crate::layout::{Frame, MaybeLayout, site};
 
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) fn read<'de, T: Deserialize<'de>, S: Source<'de>>(source: &mut S) -> Result<T> {
-    let (start, mut frame) = (source.position(), Frame::new(source.config().max_depth));
-    let value = T::deserialize(Decoder::new(source, &mut frame));
+pub(crate) fn read<'de, T: Deserialize<'de>, S: Source<'de>>(
+    source: &mut S,
+    site: impl MaybeLayout,
+) -> Result<T> {
+    let (start, mut frame) = (source.position(), Frame::new(source.limits().depth));
+    let value = T::deserialize(Decoder::new(source, &mut frame).at(site));
     if S::QUICK { value } else { value.map_err(|error| error.at(start)) }
 }
 
@@ -20,13 +30,87 @@ pub(crate) fn read<'de, T: Deserialize<'de>, S: Source<'de>>(source: &mut S) -> 
 pub(super) fn read_quickly<'de, T: Deserialize<'de>>(
     bytes: &'de [u8],
     config: Config,
+    site: impl MaybeLayout,
 ) -> Option<(T, &'de [u8])> {
     if config.numbers.little_endian {
         return None;
     }
-    let mut source = QuickSlice::new(bytes, config);
-    let value = read(&mut source).ok()?;
-    Some((value, source.rest()?))
+    let mut source = QuickSlice::new(bytes, config.limits);
+    let value = read(&mut source, site).ok()?;
+    Some((value, source.rest()))
+}
+
+/// The value and its size.
+#[cfg(feature = "std")]
+pub(super) fn read_stream<T: DeserializeOwned>(
+    mut reader: impl Read,
+    config: Config,
+) -> Result<(T, u64)> {
+    if config.numbers.little_endian {
+        let mut input = DataInput::from_reader(&mut reader).with_config(config);
+        return Ok((read(&mut input, site::ANY)?, input.position()));
+    }
+    let mut stream = Stream::new(reader, config.limits);
+    Ok((read(&mut stream, site::ANY)?, stream.position()))
+}
+
+/// A trait, for the reason that `layout::NoLayout` gives.
+trait Root<'de>: Deserialize<'de> {
+    fn read_whole(bytes: &'de [u8]) -> Result<Self> {
+        read_whole(bytes, Config::new(), site::WHOLE)
+    }
+
+    fn read_start(bytes: &'de [u8]) -> Result<(Self, &'de [u8])> {
+        read_start(bytes, Config::new(), site::PART)
+    }
+
+    #[cfg(feature = "std")]
+    fn read_from_stream(reader: impl Read) -> Result<Self> {
+        read(&mut Stream::new(reader, Config::new().limits), site::STREAM)
+    }
+}
+
+impl<'de, T: Deserialize<'de>> Root<'de> for T {}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn read_whole<'de, T: Deserialize<'de>>(
+    bytes: &'de [u8],
+    config: Config,
+    site: impl MaybeLayout,
+) -> Result<T> {
+    let (value, rest) = match read_quickly(bytes, config, site) {
+        Some((value, [])) => return Ok(value),
+        Some(read) => read,
+        None => read_in_detail(bytes, config)?,
+    };
+    if rest.is_empty() {
+        Ok(value)
+    } else {
+        Err(Fault::TrailingBytes(rest.len() as u64).at((bytes.len() - rest.len()) as u64))
+    }
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn read_start<'de, T: Deserialize<'de>>(
+    bytes: &'de [u8],
+    config: Config,
+    site: impl MaybeLayout,
+) -> Result<(T, &'de [u8])> {
+    match read_quickly(bytes, config, site) {
+        Some(read) => Ok(read),
+        None => read_in_detail(bytes, config),
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn read_in_detail<'de, T: Deserialize<'de>>(
+    bytes: &'de [u8],
+    config: Config,
+) -> Result<(T, &'de [u8])> {
+    let mut input = DataInput::new(bytes).with_config(config);
+    let value = read(&mut input, site::ANY)?;
+    Ok((value, &bytes[input.position() as usize..]))
 }
 
 /// Reads a value that takes up all of `bytes`. `&str`, `&[u8]` and `Cow` borrow where they can.
@@ -53,7 +137,7 @@ pub(super) fn read_quickly<'de, T: Deserialize<'de>>(
 /// - [`Custom`](crate::ErrorKind::Custom): the type refused what it got, such as a variant index.
 #[inline]
 pub fn from_slice<'de, T: Deserialize<'de>>(bytes: &'de [u8]) -> Result<T> {
-    Config::new().from_slice(bytes)
+    T::read_whole(bytes)
 }
 
 /// Reads a value from the start of `bytes`, and returns the rest with it.
@@ -68,7 +152,7 @@ pub fn from_slice<'de, T: Deserialize<'de>>(bytes: &'de [u8]) -> Result<T> {
 /// Those of [`from_slice`], but for trailing bytes.
 #[inline]
 pub fn take_from_slice<'de, T: Deserialize<'de>>(bytes: &'de [u8]) -> Result<(T, &'de [u8])> {
-    Config::new().take_from_slice(bytes)
+    T::read_start(bytes)
 }
 
 /// Reads one value, and not a byte past it. Give it a buffered reader, as it reads field by field.
@@ -86,51 +170,29 @@ pub fn take_from_slice<'de, T: Deserialize<'de>>(bytes: &'de [u8]) -> Result<(T,
 /// [`Io`](crate::ErrorKind::Io), and those of [`take_from_slice`].
 #[cfg(feature = "std")]
 #[inline]
-pub fn from_reader<T: serde::de::DeserializeOwned, R: std::io::Read>(reader: R) -> Result<T> {
-    read(&mut crate::io::Stream::new(reader, Config::new()))
+pub fn from_reader<T: DeserializeOwned, R: Read>(reader: R) -> Result<T> {
+    T::read_from_stream(reader)
 }
 
 impl Config {
     /// [`from_slice`] with these options and limits.
     #[inline]
     pub fn from_slice<'de, T: Deserialize<'de>>(&self, bytes: &'de [u8]) -> Result<T> {
-        match self.take_from_slice(bytes)? {
-            (value, []) => Ok(value),
-            (_, rest) => {
-                Err(Fault::TrailingBytes(rest.len() as u64).at((bytes.len() - rest.len()) as u64))
-            }
-        }
+        read_whole(bytes, *self, site::ANY)
     }
 
     /// [`take_from_slice`] with these options and limits.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     pub fn take_from_slice<'de, T: Deserialize<'de>>(
         &self,
         bytes: &'de [u8],
     ) -> Result<(T, &'de [u8])> {
-        #[cold]
-        #[inline(never)]
-        fn in_detail<'de, T: Deserialize<'de>>(
-            bytes: &'de [u8],
-            config: Config,
-        ) -> Result<(T, &'de [u8])> {
-            let mut input = DataInput::new(bytes).with_config(config);
-            let value = read(&mut input)?;
-            Ok((value, &bytes[input.position() as usize..]))
-        }
-
-        read_quickly(bytes, *self).map_or_else(|| in_detail(bytes, *self), Ok)
+        read_start(bytes, *self, site::ANY)
     }
 
     /// [`from_reader`] with these options and limits.
     #[cfg(feature = "std")]
-    pub fn from_reader<T: serde::de::DeserializeOwned, R: std::io::Read>(
-        &self,
-        mut reader: R,
-    ) -> Result<T> {
-        if self.numbers.little_endian {
-            return read(&mut DataInput::from_reader(&mut reader).with_config(*self));
-        }
-        read(&mut crate::io::Stream::new(reader, *self))
+    pub fn from_reader<T: DeserializeOwned, R: Read>(&self, reader: R) -> Result<T> {
+        read_stream(reader, *self).map(|(value, _)| value)
     }
 }

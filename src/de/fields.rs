@@ -6,10 +6,11 @@
 
 use alloc::format;
 use core::any::type_name;
+use core::marker::PhantomData;
 
-use serde::de::{DeserializeSeed, SeqAccess, Visitor};
+use serde::de::{Deserialize, DeserializeSeed, SeqAccess, Visitor};
 
-use super::decoder::{Decoder, nested};
+use super::decoder::Decoder;
 use super::omitted::Omitted;
 use crate::error::{Error, Result, Step};
 use crate::io::Source;
@@ -36,16 +37,16 @@ impl Shape {
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) fn visit_fields<'de, S: Source<'de>, V: Visitor<'de>>(
+pub(super) fn visit_fields<'de, S: Source<'de>, L, V: Visitor<'de>>(
     source: &mut S,
+    site: PhantomData<L>,
     parent: &Frame,
     shape: Shape,
     visitor: V,
 ) -> Result<V::Value> {
-    let frame = nested(source, parent)?;
+    let frame = &mut parent.nested()?;
     if S::QUICK {
-        let value = visitor.visit_seq(QuickFields { source, frame, left: shape.len });
-        return value.inspect_err(|_| source.abandon());
+        return visitor.visit_seq(QuickFields { source, frame, _site: site, left: shape.len });
     }
     if S::OBSERVED
         && let Some(name) = shape.name
@@ -53,30 +54,82 @@ pub(super) fn visit_fields<'de, S: Source<'de>, V: Visitor<'de>>(
         source.observe(|observer| observer.open_struct(name, shape.names));
     }
     let visitor_type = if shape.names.is_empty() { "" } else { type_name::<V>() };
-    let mut fields =
-        Fields { source, frame, len: shape.len, asked: 0, visitor_type, failure: None };
-    let value = visitor.visit_seq(&mut fields);
-    if S::OBSERVED || fields.failure.is_some() {
-        fields.conclude(shape, value.as_ref().err())?;
+    let mut fields = Fields {
+        source,
+        frame,
+        _site: site,
+        len: shape.len,
+        asked: 0,
+        visitor_type,
+        failure: None,
+    };
+    match visitor.visit_seq(&mut fields) {
+        Ok(value) => {
+            fields.close(shape, None)?;
+            Ok(value)
+        }
+        Err(complaint) => fields.close(shape, Some(&complaint)).and(Err(complaint)),
     }
-    value
 }
 
-struct QuickFields<'a, S> {
+fn is_derived(visitor_type: &str) -> bool {
+    visitor_type.contains("::__Visitor")
+}
+
+/// `outcome` is how many fields the visitor asked for, or its complaint that they ran out.
+#[cold]
+fn count_fields(shape: Shape, visitor_type: &str, outcome: Result<usize, &Error>) -> Option<usize> {
+    match outcome {
+        _ if shape.names.is_empty() => Some(shape.len),
+        _ if !is_derived(visitor_type) => None,
+        Ok(asked) => Some(asked),
+        Err(complaint) => (1..=shape.len).find(|count| {
+            let plural = if *count == 1 { "" } else { "s" };
+            complaint.message().ends_with(&format!(" with {count} element{plural}"))
+        }),
+    }
+}
+
+#[cold]
+fn name_field(
+    error: Error,
+    position: usize,
+    names: &[&'static str],
+    count: Option<usize>,
+) -> Error {
+    let name = names.get(position).filter(|_| count == Some(names.len()));
+    error.within(name.map_or(Step::Position(position), |&name| Step::Name(name.into())))
+}
+
+/// A derived visitor's failure is handed back, to be kept from it. A visitor written by hand might
+/// unwrap the `None` that it would get instead, so it gets the error.
+#[cold]
+fn withhold(error: Error, position: usize, start: u64, visitor_type: &str) -> Result<Error> {
+    let error = error.at(start);
+    if is_derived(visitor_type) { Ok(error) } else { Err(error.within(Step::Position(position))) }
+}
+
+struct QuickFields<'a, S, L> {
     source: &'a mut S,
-    frame: Frame,
+    frame: &'a mut Frame,
+    _site: PhantomData<L>,
     left: usize,
 }
 
-impl<'de, S: Source<'de>> SeqAccess<'de> for QuickFields<'_, S> {
+impl<'de, S: Source<'de>, L> SeqAccess<'de> for QuickFields<'_, S, L> {
     type Error = Error;
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn next_element<T: Deserialize<'de>>(&mut self) -> Result<Option<T>> {
+        self.next_element_seed(PhantomData)
+    }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn next_element_seed<T: DeserializeSeed<'de>>(&mut self, seed: T) -> Result<Option<T::Value>> {
         let Some(left) = self.left.checked_sub(1) else { return Ok(None) };
         self.left = left;
         self.frame.next_field();
-        seed.deserialize(Decoder::new(self.source, &mut self.frame)).map(Some)
+        Ok(Some(seed.deserialize(Decoder::new(self.source, self.frame))?))
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -85,55 +138,23 @@ impl<'de, S: Source<'de>> SeqAccess<'de> for QuickFields<'_, S> {
     }
 }
 
-struct Fields<'a, S> {
+struct Fields<'a, S, L> {
     source: &'a mut S,
-    frame: Frame,
+    frame: &'a mut Frame,
+    _site: PhantomData<L>,
     len: usize,
     asked: usize,
     visitor_type: &'static str,
     failure: Option<(usize, Error)>,
 }
 
-impl<'de, S: Source<'de>> Fields<'_, S> {
-    /// Keeps a derived visitor's failure for [`Fields::conclude`]. A visitor written by hand might
-    /// unwrap the `None` that it would get, so it gets the error.
-    #[cold]
-    #[inline(never)]
-    fn fail(&mut self, error: Error, position: usize, start: u64) -> Result<()> {
-        if !self.is_derived() {
-            return Err(error.at(start).within(Step::Position(position)));
-        }
-        (self.failure, self.len) = (Some((position, error.at(start))), 0);
-        Ok(())
-    }
-
-    fn is_derived(&self) -> bool {
-        self.visitor_type.contains("::__Visitor")
-    }
-
-    #[cold]
-    #[inline(never)]
-    fn conclude(&mut self, shape: Shape, complaint: Option<&Error>) -> Result<()> {
-        let count = match complaint {
-            _ if shape.names.is_empty() => Some(shape.len),
-            _ if !self.is_derived() => None,
-            None => Some(self.asked),
-            Some(complaint) => (1..=shape.len).find(|count| {
-                let plural = if *count == 1 { "" } else { "s" };
-                complaint.message().ends_with(&format!(" with {count} element{plural}"))
-            }),
-        };
-        if S::OBSERVED && shape.name.is_some() {
-            self.source.observe(|observer| observer.close_struct(count));
-        }
-        let Some((position, error)) = self.failure.take() else { return Ok(()) };
-        let name = shape.names.get(position).filter(|_| count == Some(shape.names.len()));
-        Err(error.within(name.map_or(Step::Position(position), |&name| Step::Name(name.into()))))
-    }
-}
-
-impl<'de, S: Source<'de>> SeqAccess<'de> for &mut Fields<'_, S> {
+impl<'de, S: Source<'de>, L> SeqAccess<'de> for &mut Fields<'_, S, L> {
     type Error = Error;
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn next_element<T: Deserialize<'de>>(&mut self) -> Result<Option<T>> {
+        self.next_element_seed(PhantomData)
+    }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn next_element_seed<T: DeserializeSeed<'de>>(&mut self, seed: T) -> Result<Option<T::Value>> {
@@ -146,11 +167,16 @@ impl<'de, S: Source<'de>> SeqAccess<'de> for &mut Fields<'_, S> {
         let value = if S::OBSERVED {
             self.observed_field(position, seed)
         } else {
-            seed.deserialize(Decoder::new(self.source, &mut self.frame))
+            seed.deserialize(Decoder::new(self.source, self.frame))
         };
         match value {
             Ok(value) => Ok(Some(value)),
-            Err(error) => self.fail(error, position, start).map(|()| None),
+            Err(error) => {
+                self.failure =
+                    Some((position, withhold(error, position, start, self.visitor_type)?));
+                self.len = 0;
+                Ok(None)
+            }
         }
     }
 
@@ -160,7 +186,22 @@ impl<'de, S: Source<'de>> SeqAccess<'de> for &mut Fields<'_, S> {
     }
 }
 
-impl<'de, S: Source<'de>> Fields<'_, S> {
+impl<'de, S: Source<'de>, L> Fields<'_, S, L> {
+    /// Fails with the withheld failure, if there is one.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn close(self, shape: Shape, complaint: Option<&Error>) -> Result<()> {
+        if !S::OBSERVED && self.failure.is_none() {
+            return Ok(());
+        }
+        let count = count_fields(shape, self.visitor_type, complaint.map_or(Ok(self.asked), Err));
+        if S::OBSERVED && shape.name.is_some() {
+            self.source.observe(|observer| observer.close_struct(count));
+        }
+        self.failure.map_or(Ok(()), |(position, error)| {
+            Err(name_field(error, position, shape.names, count))
+        })
+    }
+
     fn observed_field<T: DeserializeSeed<'de>>(
         &mut self,
         position: usize,
@@ -171,9 +212,9 @@ impl<'de, S: Source<'de>> Fields<'_, S> {
         let value = if is_named
             && self.source.observe(|observer| observer.is_omitted(position)) == Some(true)
         {
-            seed.deserialize(Omitted::new(self.source, &mut self.frame))
+            seed.deserialize(Omitted::new(self.source, self.frame))
         } else {
-            seed.deserialize(Decoder::new(self.source, &mut self.frame))
+            seed.deserialize(Decoder::new(self.source, self.frame))
         };
         value.inspect(|_| _ = self.source.observe(|observer| observer.leave()))
     }

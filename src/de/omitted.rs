@@ -5,6 +5,7 @@ use core::iter;
 use serde::de::value::{MapDeserializer, SeqDeserializer};
 use serde::de::{Deserializer, Visitor};
 
+use crate::config::Config;
 use crate::error::{Error, Fault, Result};
 use crate::io::{Count, DataOutput, Source};
 use crate::layout::{Adapter, Frame, Layout};
@@ -22,8 +23,11 @@ impl<'a, 'de, S: Source<'de>> Omitted<'a, S> {
     }
 
     fn fill<T>(&mut self, write: impl FnOnce(&mut DataOutput<'_>) -> Result<T>) -> Result<T> {
-        let (mut bytes, config, offset) =
-            (alloc::vec::Vec::new(), *self.source.config(), self.source.position());
+        let (mut bytes, config, offset) = (
+            alloc::vec::Vec::new(),
+            Config::new().little_endian(self.source.little_endian()),
+            self.source.position(),
+        );
         let value = DataOutput::append_to_vec(&mut bytes, |out| {
             out.set_config(config);
             write(out)

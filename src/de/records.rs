@@ -2,17 +2,20 @@
 
 use core::fmt;
 use core::iter::FusedIterator;
-use core::marker::PhantomData;
+use core::mem::needs_drop;
+use std::collections::VecDeque;
 use std::io::{self, BufRead, BufReader, Read};
 
 use serde::de::DeserializeOwned;
 
-use super::entry::{read, read_quickly};
+use super::entry::{read_quickly, read_stream};
 use crate::config::Config;
 use crate::error::{Error, Fault, Result};
-use crate::io::DataInput;
+use crate::layout::site;
 
 const BUFFER: usize = 64 << 10;
+/// The bytes of small records that are decoded in one go, which is faster than one at a time.
+const BATCH: usize = 4 << 10;
 
 /// Iterates over the values in a stream until it ends between two of them.
 ///
@@ -42,10 +45,10 @@ impl Config {
         Records {
             reader,
             config: *self,
+            ready: VecDeque::new(),
             position: 0,
-            least_buffered: 1,
+            last_size: 1,
             is_done: false,
-            item: PhantomData,
         }
     }
 }
@@ -54,11 +57,12 @@ impl Config {
 pub struct Records<T, R> {
     reader: BufReader<R>,
     config: Config,
+    /// Records from the front of the buffer, with their sizes. Their bytes are not yet consumed.
+    ready: VecDeque<(T, usize)>,
     position: u64,
     /// With fewer bytes than this in the buffer, the next record is unlikely to be all there.
-    least_buffered: usize,
+    last_size: usize,
     is_done: bool,
-    item: PhantomData<fn() -> T>,
 }
 
 impl<T, R> Records<T, R> {
@@ -73,31 +77,46 @@ impl<T, R> Records<T, R> {
     }
 }
 
-impl<T: DeserializeOwned, R: Read> Records<T, R> {
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn next_in_buffer(&mut self) -> Option<T> {
-        let buffered = self.reader.buffer();
-        if buffered.len() < self.least_buffered {
-            return None;
-        }
-        let (value, rest) = read_quickly(buffered, self.config)?;
-        let size = Some(buffered.len() - rest.len()).filter(|&size| size > 0)?;
-        self.reader.consume(size);
-        self.position += size as u64;
-        self.least_buffered = size;
-        Some(value)
-    }
-
+/// A trait, for the reason that `layout::NoLayout` gives.
+trait Record: DeserializeOwned {
+    /// Reads records that are wholly in `bytes`.
     #[inline(never)]
-    fn next_from_stream(&mut self) -> Option<Result<T>> {
+    fn read_ahead(mut bytes: &[u8], config: Config, ready: &mut VecDeque<(Self, usize)>) {
+        // Values that allocate go singly, so that each can reuse the memory of the one before.
+        let most =
+            if needs_drop::<Self>() { 1 } else { (BATCH / size_of::<(Self, usize)>()).max(1) };
+        for _ in 0..most {
+            match read_quickly(bytes, config, site::STREAM) {
+                Some((value, rest)) if rest.len() < bytes.len() => {
+                    ready.push_back((value, bytes.len() - rest.len()));
+                    bytes = rest;
+                }
+                _ => break,
+            }
+        }
+    }
+}
+
+impl<T: DeserializeOwned> Record for T {}
+
+impl<T: DeserializeOwned, R: Read> Records<T, R> {
+    /// Makes the next record ready, unless the stream ends.
+    #[inline(never)]
+    fn advance(&mut self) -> Result<()> {
         if self.is_done {
-            return None;
+            return Ok(());
         }
-        let next = self.read_from_stream().transpose();
-        if !matches!(next, Some(Ok(_))) {
-            (self.is_done, self.least_buffered) = (true, usize::MAX);
+        if self.reader.buffer().len() >= self.last_size {
+            T::read_ahead(self.reader.buffer(), self.config, &mut self.ready);
         }
-        next
+        if self.ready.is_empty() {
+            self.is_done = true;
+            if let Some(value) = self.read_from_stream()? {
+                self.ready.push_back((value, 0));
+                self.is_done = false;
+            }
+        }
+        Ok(())
     }
 
     fn read_from_stream(&mut self) -> Result<Option<T>> {
@@ -110,11 +129,10 @@ impl<T: DeserializeOwned, R: Read> Records<T, R> {
                 Err(error) => return Err(Error::from(error).at(start)),
             }
         }
-        let mut input =
-            DataInput::from_reader(&mut self.reader).with_config(self.config).starting_at(start);
-        let value = read(&mut input)?;
-        self.position = input.position();
-        self.least_buffered = usize::try_from(self.position - start).unwrap_or(usize::MAX);
+        let (value, size) = read_stream(Buffered(&mut self.reader), self.config)
+            .map_err(|error| error.shifted(start))?;
+        self.position += size;
+        self.last_size = usize::try_from(size).unwrap_or(usize::MAX);
         if self.position == start { Err(Fault::EmptyRecord.at(start)) } else { Ok(Some(value)) }
     }
 }
@@ -124,10 +142,36 @@ impl<T: DeserializeOwned, R: Read> Iterator for Records<T, R> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn next(&mut self) -> Option<Result<T>> {
-        match self.next_in_buffer() {
-            Some(value) => Some(Ok(value)),
-            None => self.next_from_stream(),
+        if self.ready.is_empty()
+            && let Err(error) = self.advance()
+        {
+            return Some(Err(error));
         }
+        let (value, size) = self.ready.pop_front()?;
+        if size > 0 {
+            self.reader.consume(size);
+            (self.position, self.last_size) = (self.position + size as u64, size);
+        }
+        Some(Ok(value))
+    }
+}
+
+/// A `BufReader` whose reads of a few bytes are inlined.
+struct Buffered<'a, R>(&'a mut BufReader<R>);
+
+impl<R: Read> Read for Buffered<'_, R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.0.read(buffer)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn read_exact(&mut self, buffer: &mut [u8]) -> io::Result<()> {
+        let Some(buffered) = self.0.buffer().get(..buffer.len()) else {
+            return self.0.read_exact(buffer);
+        };
+        buffer.copy_from_slice(buffered);
+        self.0.consume(buffer.len());
+        Ok(())
     }
 }
 

@@ -5,13 +5,14 @@ use core::marker::PhantomData;
 use serde::de::value::U32Deserializer;
 use serde::de::{Deserialize, DeserializeSeed, Deserializer, EnumAccess, VariantAccess, Visitor};
 
-use super::decoder::{Decoder, nested};
+use super::decoder::Decoder;
 use super::fields::{Shape, visit_fields};
 use crate::error::{Error, Fault, Result};
 use crate::io::{Count, Source, Text, spellings};
 use crate::layout::{Frame, Variant};
 
-pub(super) struct Enum<'a, S> {
+pub(super) struct Enum<'a, S, L> {
+    pub(super) site: PhantomData<L>,
     pub(super) source: &'a mut S,
     pub(super) frame: &'a Frame,
     pub(super) form: Variant,
@@ -19,7 +20,7 @@ pub(super) struct Enum<'a, S> {
     pub(super) names: &'static [&'static str],
 }
 
-impl<'de, S: Source<'de>> Enum<'_, S> {
+impl<'de, S: Source<'de>, L> Enum<'_, S, L> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn identify<K: DeserializeSeed<'de>>(&mut self, seed: K) -> Result<K::Value> {
         let start = self.source.position();
@@ -36,7 +37,7 @@ impl<'de, S: Source<'de>> Enum<'_, S> {
     }
 }
 
-impl<'de, S: Source<'de>> EnumAccess<'de> for Enum<'_, S> {
+impl<'de, S: Source<'de>, L> EnumAccess<'de> for Enum<'_, S, L> {
     type Error = Error;
     type Variant = Self;
 
@@ -62,7 +63,7 @@ impl<'de, S: Source<'de>> EnumAccess<'de> for Enum<'_, S> {
     }
 }
 
-impl<'de, S: Source<'de>> VariantAccess<'de> for Enum<'_, S> {
+impl<'de, S: Source<'de>, L> VariantAccess<'de> for Enum<'_, S, L> {
     type Error = Error;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -72,13 +73,19 @@ impl<'de, S: Source<'de>> VariantAccess<'de> for Enum<'_, S> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn newtype_variant_seed<T: DeserializeSeed<'de>>(self, seed: T) -> Result<T::Value> {
-        let mut frame = nested(self.source, self.frame)?;
+        let mut frame = self.frame.nested()?;
         seed.deserialize(Decoder::new(self.source, &mut frame))
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn tuple_variant<V: Visitor<'de>>(self, len: usize, visitor: V) -> Result<V::Value> {
-        visit_fields(self.source, self.frame, Shape::positional(Some(self.name), len), visitor)
+        visit_fields(
+            self.source,
+            self.site,
+            self.frame,
+            Shape::positional(Some(self.name), len),
+            visitor,
+        )
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -87,7 +94,7 @@ impl<'de, S: Source<'de>> VariantAccess<'de> for Enum<'_, S> {
         names: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value> {
-        visit_fields(self.source, self.frame, Shape::named(self.name, names), visitor)
+        visit_fields(self.source, self.site, self.frame, Shape::named(self.name, names), visitor)
     }
 }
 

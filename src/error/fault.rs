@@ -86,8 +86,6 @@ pub(crate) enum Fault {
     #[error("records of this type take no bytes, so they cannot use up the input")]
     EmptyRecord,
 
-    #[error("the value nests too deeply; `Config::max_depth` sets the limit, 256 by default")]
-    TooDeep,
     #[error(
         "too many elements that take no bytes; `Config::max_empty_elements` sets the limit, 1048576 by default"
     )]
@@ -136,7 +134,7 @@ impl Fault {
             | WrappedWritable => ErrorKind::Unsupported,
             #[cfg(feature = "std")]
             EmptyRecord => ErrorKind::Unsupported,
-            TooDeep | TooManyEmptyElements | OutOfMemory(_) => ErrorKind::LimitExceeded,
+            TooManyEmptyElements | OutOfMemory(_) => ErrorKind::LimitExceeded,
             BufferFull(_) => ErrorKind::BufferFull,
         }
     }

@@ -50,7 +50,7 @@ pub enum ErrorKind {
 /// assert_eq!(error.path(), "items[0]");
 /// assert_eq!(error.offset(), Some(10));
 /// ```
-pub struct Error(Option<Box<Details>>);
+pub struct Error([Option<Box<Details>>; 1]);
 
 #[derive(Debug)]
 struct Details {
@@ -80,16 +80,17 @@ impl Details {
 }
 
 impl Error {
-    /// Costs nothing to build, which keeps the first pass over a slice small enough to inline.
-    /// A second pass then finds the details.
-    pub(crate) const BLANK: Self = Self(None);
-    const BLANK_KIND: ErrorKind = ErrorKind::UnexpectedEnd;
-    const BLANK_MESSAGE: &str = "the input does not hold this value";
+    /// Costs nothing to build, which keeps derived code small enough to inline. It says that the
+    /// value nests too deeply, and also stands in for failures whose details are found elsewhere.
+    pub(crate) const CONSTANT: Self = Self([None]);
+    const CONSTANT_KIND: ErrorKind = ErrorKind::LimitExceeded;
+    const CONSTANT_MESSAGE: &str =
+        "the value nests too deeply; `Config::max_depth` sets the limit, 256 by default";
 
     /// An error of your own, for use in a [`Writable`](crate::io::Writable).
     #[cold]
     pub fn new(kind: ErrorKind, message: impl Display) -> Self {
-        Self(Some(Details::new(kind, message.to_string())))
+        Self([Some(Details::new(kind, message.to_string()))])
     }
 
     /// Short for [`Error::new`] with [`ErrorKind::InvalidData`].
@@ -100,17 +101,17 @@ impl Error {
 
     /// The category of the failure.
     pub fn kind(&self) -> ErrorKind {
-        self.0.as_ref().map_or(Self::BLANK_KIND, |details| details.kind)
+        self.0[0].as_ref().map_or(Self::CONSTANT_KIND, |details| details.kind)
     }
 
     /// The cause, and the remedy where there is one, without the place.
     pub fn message(&self) -> &str {
-        self.0.as_ref().map_or(Self::BLANK_MESSAGE, |details| &details.message)
+        self.0[0].as_ref().map_or(Self::CONSTANT_MESSAGE, |details| &details.message)
     }
 
     /// Where the item at fault begins, in bytes from the start of the input or output.
     pub fn offset(&self) -> Option<u64> {
-        self.0.as_ref()?.offset
+        self.0[0].as_ref()?.offset
     }
 
     /// The field at fault, such as `orders[3].customer.name`; empty for the value as a whole.
@@ -118,13 +119,13 @@ impl Error {
     /// A field goes by its position where its name is in doubt: serde mixes aliases in with the
     /// names. A map's entries go by position too.
     pub fn path(&self) -> String {
-        self.0.as_ref().map(|details| details.path.to_string()).unwrap_or_default()
+        self.0[0].as_ref().map(|details| details.path.to_string()).unwrap_or_default()
     }
 
     /// The file at fault, if the call was given a path.
     #[cfg(feature = "std")]
     pub fn file(&self) -> Option<&std::path::Path> {
-        self.0.as_ref()?.file.as_deref()
+        self.0[0].as_ref()?.file.as_deref()
     }
 
     /// Sets the offset, unless there is one already.
@@ -195,16 +196,17 @@ impl Error {
     }
 
     fn edit(self, change: impl FnOnce(&mut Details)) -> Self {
-        let blank = || Details::new(Self::BLANK_KIND, Self::BLANK_MESSAGE.into());
-        let mut details = self.0.unwrap_or_else(blank);
+        let constant = || Details::new(Self::CONSTANT_KIND, Self::CONSTANT_MESSAGE.into());
+        let [details] = self.0;
+        let mut details = details.unwrap_or_else(constant);
         change(&mut details);
-        Self(Some(details))
+        Self([Some(details)])
     }
 }
 
 impl Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Some(details) = &self.0 else { return f.write_str(Self::BLANK_MESSAGE) };
+        let Some(details) = &self.0[0] else { return f.write_str(Self::CONSTANT_MESSAGE) };
         #[cfg(feature = "std")]
         if let Some(file) = &details.file {
             write!(f, "{}: ", Inert(&file.to_string_lossy()))?;
@@ -228,7 +230,7 @@ impl fmt::Debug for Error {
 impl core::error::Error for Error {
     #[cfg(feature = "std")]
     fn source(&self) -> Option<&(dyn core::error::Error + 'static)> {
-        Some(self.0.as_ref()?.source.as_ref()?)
+        Some(self.0[0].as_ref()?.source.as_ref()?)
     }
 }
 
@@ -266,7 +268,7 @@ impl From<std::io::Error> for Error {
 impl From<Error> for std::io::Error {
     fn from(error: Error) -> Self {
         use std::io::ErrorKind as Io;
-        let source = error.0.as_ref().and_then(|details| details.source.as_ref());
+        let source = error.0[0].as_ref().and_then(|details| details.source.as_ref());
         let kind = match (source, error.kind()) {
             (Some(source), _) => source.kind(),
             (None, ErrorKind::UnexpectedEnd) => Io::UnexpectedEof,

@@ -36,6 +36,7 @@ impl Display for Path {
                 _ if left_out.contains(&index) && index > ENDS => {}
                 _ if left_out.contains(&index) => write!(f, ".({} more)", left_out.len())?,
                 Step::Name(name) => write!(f, "{dot}{}", Inert(name))?,
+                Step::Position(position) if f.alternate() => write!(f, ".{position}")?,
                 Step::Position(position) => write!(f, "{dot}{position}")?,
                 Step::Element(element) => write!(f, "[{element}]")?,
             }

@@ -13,6 +13,7 @@ use super::snapshot::{Call, Difference, Snapshot};
 use crate::config::Config;
 use crate::error::{Error, ErrorKind, Result};
 use crate::io::DataOutput;
+use crate::layout::site;
 use crate::ser::Journaling;
 
 /// Returns the bytes of `value` only if they read back as `value`.
@@ -66,7 +67,7 @@ pub(crate) fn check<R: Serialize + DeserializeOwned>(
     let (mut bytes, journal) = (Vec::new(), RefCell::default());
     DataOutput::append_to_vec(&mut bytes, |out| {
         out.set_config(config);
-        crate::ser::write(out, value, Journaling(&journal))
+        crate::ser::write(out, value, Journaling(&journal), site::ANY)
     })?;
     let (written, mut omitted) = (Snapshot::of(value), BTreeSet::new());
     written.gather_omitted(&mut omitted);

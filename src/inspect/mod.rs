@@ -18,6 +18,7 @@ pub use explain::{Explanation, explain};
 use crate::config::Config;
 use crate::error::Result;
 use crate::io::{DataInput, Observed, Observer};
+use crate::layout::site;
 
 /// Reads all of `bytes` as a `T`, and returns the observer with what it has heard.
 fn observe<'de, T: Deserialize<'de>, O: Observer + Default + 'static>(
@@ -28,7 +29,7 @@ fn observe<'de, T: Deserialize<'de>, O: Observer + Default + 'static>(
     let observer = Rc::new(RefCell::new(observer));
     let mut source =
         Observed(DataInput::new(bytes).with_config(config).observed_by(observer.clone()));
-    let value =
-        crate::de::read(&mut source).and_then(|value| source.0.expect_end().map(|()| value));
+    let value = crate::de::read(&mut source, site::ANY)
+        .and_then(|value| source.0.expect_end().map(|()| value));
     (value, observer.take())
 }

@@ -10,7 +10,7 @@ use core::fmt;
 use super::Stream;
 use super::{Count, Lent, Observer, Primitive, Source, Text, text, varint};
 use crate::bulk::{self, Packed};
-use crate::config::Config;
+use crate::config::{Config, Limits};
 use crate::error::{Fault, Result};
 use crate::mutf8::JavaString;
 
@@ -61,7 +61,7 @@ impl<'a> DataInput<'a> {
     #[cfg(feature = "std")]
     #[inline]
     pub fn from_reader(reader: &'a mut dyn std::io::Read) -> Self {
-        Self { stream: Some(Stream::new(reader, Config::new())), ..Self::new(&[]) }
+        Self { stream: Some(Stream::new(reader, Limits::DEFAULT)), ..Self::new(&[]) }
     }
 
     /// Ends the input after `len` more bytes. Given a file's size, a reader's arrays are allocated
@@ -113,6 +113,12 @@ impl<'a> DataInput<'a> {
         let outcome = read(self);
         self.config.numbers.little_endian = outer;
         outcome
+    }
+
+    #[inline]
+    pub(super) fn with_limits(mut self, limits: Limits) -> Self {
+        self.config.limits = limits;
+        self
     }
 
     pub(crate) fn observed_by(self, observer: Rc<RefCell<dyn Observer>>) -> Self {
@@ -329,8 +335,8 @@ impl<'a> Source<'a> for DataInput<'a> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn config(&mut self) -> &mut Config {
-        &mut self.config
+    fn limits(&mut self) -> &mut Limits {
+        &mut self.config.limits
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

@@ -27,9 +27,10 @@ impl DataOutput<'_> {
         bytes: &mut Vec<u8>,
         write: impl FnOnce(&mut DataOutput<'_>) -> Result<T>,
     ) -> Result<T> {
-        let start = bytes.len();
-        let written = Self::run(&mut VecStore::new(bytes), false, write);
-        written.map(|(value, _)| value).inspect_err(|_| bytes.truncate(start))
+        let mut store = VecStore::new(bytes);
+        let (value, _) = Self::run(&mut store, false, write)?;
+        store.keep();
+        Ok(value)
     }
 
     /// Puts what `write` writes at the start of `buffer`, and returns its length.

@@ -7,7 +7,7 @@ use serde::de::Visitor;
 
 use super::{DataInput, Observer};
 use crate::bulk::{self, Kind, Primitive};
-use crate::config::Config;
+use crate::config::Limits;
 use crate::error::{Error, Fault, Result, Step};
 
 /// How much of an array is taken from a stream at a time: it stays in cache until it is swapped.
@@ -30,7 +30,7 @@ impl<'de: 's, 's> Lent<'de, 's> {
     }
 }
 
-pub(crate) trait Source<'de> {
+pub(crate) trait Source<'de>: Sized {
     /// Errors need no details, since the input will be read again to find them.
     const QUICK: bool = false;
     /// An [`Observer`] wants to hear of the value's structure.
@@ -38,7 +38,7 @@ pub(crate) trait Source<'de> {
 
     fn position(&self) -> u64;
     fn remaining(&self) -> Option<u64>;
-    fn config(&mut self) -> &mut Config;
+    fn limits(&mut self) -> &mut Limits;
     /// Fills a buffer of a few bytes.
     fn fill(&mut self, buffer: &mut [u8]) -> Result<()>;
     /// Memory is taken only as the bytes arrive.
@@ -53,9 +53,11 @@ pub(crate) trait Source<'de> {
         false
     }
 
-    /// Says that a struct failed, so that its place in a quick source need not be kept.
+    /// Runs `read` on this source, or on a local copy that can stay in registers.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn abandon(&mut self) {}
+    fn locally<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> T {
+        read(self)
+    }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn observe<T>(&mut self, _tell: impl FnOnce(&mut dyn Observer) -> T) -> Option<T> {
@@ -101,7 +103,7 @@ pub(crate) trait Source<'de> {
     /// Makes an error about what was read from `start` on.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn fault(fault: Fault, start: u64) -> Error {
-        if Self::QUICK { Error::BLANK } else { fault.at(start).blaming_input() }
+        if Self::QUICK { Error::CONSTANT } else { fault.at(start).blaming_input() }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -192,7 +194,7 @@ pub(crate) trait Source<'de> {
     /// It halves with each level, so that nested false counts add up to little.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn credit(&mut self, depth: usize) -> usize {
-        let nesting = self.config().max_depth.saturating_sub(depth).min(63);
+        let nesting = self.limits().depth.saturating_sub(depth).min(63);
         usize::try_from(self.remaining().unwrap_or(0).saturating_mul(16) >> nesting).unwrap_or(0)
     }
 
@@ -214,25 +216,26 @@ pub(super) fn ended(error: Error, size: u64, start: u64) -> Error {
 /// A big-endian slice, read as fast as possible: whatever fails is read again by a [`DataInput`].
 pub(crate) struct QuickSlice<'de> {
     rest: &'de [u8],
-    abandoned: bool,
-    config: Config,
+
+    limits: Limits,
 }
 
 impl<'de> QuickSlice<'de> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn new(bytes: &'de [u8], config: Config) -> Self {
-        Self { rest: bytes, abandoned: false, config }
+    pub(crate) fn new(bytes: &'de [u8], limits: Limits) -> Self {
+        Self { rest: bytes, limits }
     }
 
-    /// The unread bytes; `None` if a type swallowed a failure that lost the place.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn rest(self) -> Option<&'de [u8]> {
-        (!self.abandoned).then_some(self.rest)
+    pub(crate) fn rest(self) -> &'de [u8] {
+        self.rest
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn take(&mut self, len: usize) -> Result<&'de [u8]> {
-        let Some((bytes, rest)) = self.rest.split_at_checked(len) else { return Err(Error::BLANK) };
+        let Some((bytes, rest)) = self.rest.split_at_checked(len) else {
+            return Err(Error::CONSTANT);
+        };
         self.rest = rest;
         Ok(bytes)
     }
@@ -253,8 +256,8 @@ impl<'de> Source<'de> for QuickSlice<'de> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn config(&mut self) -> &mut Config {
-        &mut self.config
+    fn limits(&mut self) -> &mut Limits {
+        &mut self.limits
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -275,17 +278,19 @@ impl<'de> Source<'de> for QuickSlice<'de> {
 
     #[inline]
     fn lend(&mut self, read: &mut dyn FnMut(&mut DataInput<'_>) -> Result<()>) -> Result<()> {
-        let mut input = DataInput::new(self.rest).with_config(self.config);
+        let mut input = DataInput::new(self.rest).with_limits(self.limits);
         let outcome = read(&mut input);
-        (self.rest, self.config) =
-            (self.rest.get(input.position() as usize..).unwrap_or_default(), *input.config());
+        (self.rest, self.limits) =
+            (self.rest.get(input.position() as usize..).unwrap_or_default(), *input.limits());
         outcome
     }
 
-    /// With every way out of a struct setting the cursor, its fields need not store it.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn abandon(&mut self) {
-        (self.rest, self.abandoned) = (&[], true);
+    fn locally<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> T {
+        let mut local = Self { ..*self };
+        let outcome = read(&mut local);
+        *self = local;
+        outcome
     }
 }
 
@@ -303,8 +308,8 @@ impl<'de> Source<'de> for Observed<'de> {
         self.0.remaining()
     }
 
-    fn config(&mut self) -> &mut Config {
-        self.0.config()
+    fn limits(&mut self) -> &mut Limits {
+        self.0.limits()
     }
 
     fn fill(&mut self, buffer: &mut [u8]) -> Result<()> {

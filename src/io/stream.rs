@@ -5,7 +5,7 @@ use std::vec::Vec;
 
 use super::DataInput;
 use super::source::{Lent, PIECE, Source};
-use crate::config::Config;
+use crate::config::Limits;
 use crate::error::{Error, Fault, Result};
 
 /// Strings up to this long are read without an allocation.
@@ -18,13 +18,13 @@ pub(crate) struct Stream<R> {
     pub(super) end: Option<u64>,
     short: [u8; SHORT],
     long: Vec<u8>,
-    config: Config,
+    limits: Limits,
 }
 
 impl<R: Read> Stream<R> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn new(reader: R, config: Config) -> Self {
-        Self { reader, position: 0, end: None, short: [0; SHORT], long: Vec::new(), config }
+    pub(crate) fn new(reader: R, limits: Limits) -> Self {
+        Self { reader, position: 0, end: None, short: [0; SHORT], long: Vec::new(), limits }
     }
 
     pub(super) fn set_position(&mut self, position: u64) {
@@ -100,8 +100,8 @@ impl<'de, R: Read> Source<'de> for Stream<R> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn config(&mut self) -> &mut Config {
-        &mut self.config
+    fn limits(&mut self) -> &mut Limits {
+        &mut self.limits
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -131,10 +131,10 @@ impl<'de, R: Read> Source<'de> for Stream<R> {
 
     fn lend(&mut self, read: &mut dyn FnMut(&mut DataInput<'_>) -> Result<()>) -> Result<()> {
         let mut input = DataInput::from_reader(&mut self.reader)
-            .with_config(self.config)
+            .with_limits(self.limits)
             .starting_at(self.position);
         let outcome = read(&mut input);
-        (self.position, self.config) = (input.position(), *input.config());
+        (self.position, self.limits) = (input.position(), *input.limits());
         outcome
     }
 }

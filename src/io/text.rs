@@ -170,7 +170,7 @@ pub(crate) fn write_utf(out: &mut DataOutput<'_>, text: &str, style: NumberStyle
 
     if let Ok(len) = u16::try_from(text.len()) {
         let count = if style.little_endian { len.to_le_bytes() } else { len.to_be_bytes() };
-        if out.put_unchanged_utf(count, text)? {
+        if out.put_unchanged_utf(count, text) {
             return Ok(());
         }
     }

@@ -3,7 +3,6 @@
 //! The paths that renew the window take and return it by value. Were they to borrow the cursor, the
 //! compiler could not keep it in registers while a struct is written.
 
-use core::hint::assert_unchecked;
 use core::marker::PhantomData;
 use core::mem::MaybeUninit;
 use core::ops::Range;
@@ -12,8 +11,8 @@ use core::slice;
 
 use super::store::{MAX_GUESS, Need, Store, Window};
 use crate::bulk::{Kind, Packed};
-use crate::config::{Config, NumberStyle};
-use crate::error::Result;
+use crate::config::Config;
+use crate::error::{Error, Result};
 use crate::mutf8;
 
 /// Java's `DataOutput`: writes numbers, strings and arrays to a vector, a slice or a writer.
@@ -31,11 +30,46 @@ pub struct DataOutput<'a> {
     room: usize,
     /// The position of the window's end.
     end: u64,
-    store: NonNull<dyn Store + 'a>,
+    outlet: NonNull<Outlet<'a>>,
     /// The store keeps no bytes, so the position may move on without any.
     measuring: bool,
     pub(crate) config: Config,
     borrow: PhantomData<&'a mut dyn Store>,
+}
+
+/// All that the cold paths need, behind one thin pointer.
+struct Outlet<'a> {
+    store: NonNull<dyn Store + 'a>,
+    /// Why the last renewal failed.
+    failure: Option<Error>,
+}
+
+/// # Safety
+/// That of [`Store::commit`], and the outlet must be alive with no window in use.
+#[cold]
+#[inline(never)]
+unsafe fn next_window(
+    mut outlet: NonNull<Outlet<'_>>,
+    position: u64,
+    need: Need,
+) -> Option<NonNull<Window>> {
+    // SAFETY: the caller's promise.
+    let Outlet { store, failure } = unsafe { outlet.as_mut() };
+    // SAFETY: likewise.
+    let window = unsafe { store.as_mut().renew(position, need) }
+        .map_err(|error| *failure = Some(error))
+        .ok()?;
+    assert!(window.len() >= need.least());
+    Some(window.into())
+}
+
+/// # Safety
+/// The outlet must be alive.
+#[cold]
+#[inline(never)]
+unsafe fn take_failure(outlet: NonNull<Outlet<'_>>) -> Error {
+    // SAFETY: the caller's promise. No window lies in this field.
+    unsafe { (*outlet.as_ptr()).failure.take() }.unwrap_or(Error::CONSTANT)
 }
 
 impl<'a> DataOutput<'a> {
@@ -49,17 +83,21 @@ impl<'a> DataOutput<'a> {
         let mut store = NonNull::from(store);
         // SAFETY: the store is borrowed for this call, and only this pointer reaches it.
         let window = NonNull::from(unsafe { store.as_mut() }.spare());
+        let mut outlet = Outlet { store, failure: None };
         let mut out = DataOutput {
             at: window.cast(),
             room: window.len(),
             end: window.len() as u64,
-            store,
+            outlet: NonNull::from(&mut outlet),
             measuring,
             config: Config::new(),
             borrow: PhantomData,
         };
-        let value = write(&mut out)?;
-        let position = out.position();
+        let (value, position) = (write(&mut out), out.position());
+        if let Some(failure) = outlet.failure {
+            return Err(failure);
+        }
+        let value = value?;
         // SAFETY: the window is written up to the position, and is not used again.
         unsafe { store.as_mut().commit(position) }?;
         Ok((value, position))
@@ -82,41 +120,45 @@ impl<'a> DataOutput<'a> {
     fn committed_store(&mut self) -> Result<&mut (dyn Store + 'a)> {
         let position = self.close_window();
         // SAFETY: no window is in use, and the last one is written up to the position.
-        let store = unsafe { self.store.as_mut() };
+        let store = unsafe { self.outlet.as_mut().store.as_mut() };
         // SAFETY: likewise.
         unsafe { store.commit(position) }?;
         Ok(store)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn renew(&mut self, need: Need) -> Result<()> {
-        /// # Safety
-        /// That of [`Store::commit`], and the store must be alive with no window in use.
-        #[cold]
-        #[inline(never)]
-        unsafe fn next_window(
-            mut store: NonNull<dyn Store + '_>,
-            position: u64,
-            need: Need,
-        ) -> Result<NonNull<Window>> {
-            // SAFETY: the caller's promise.
-            let store = unsafe { store.as_mut() };
-            // SAFETY: likewise.
-            unsafe { store.commit(position) }?;
-            store.prepare(need)?;
-            let window = store.spare();
-            assert!(window.len() >= need.least());
-            Ok(window.into())
-        }
-
+    fn try_renew(&mut self, need: Need) -> bool {
         let position = self.close_window();
         // SAFETY: the window is closed, and was written up to the position.
-        let window = unsafe { next_window(self.store, position, need) }?;
+        let Some(window) = (unsafe { next_window(self.outlet, position, need) }) else {
+            return false;
+        };
         (self.at, self.room, self.end) =
             (window.cast(), window.len(), position + window.len() as u64);
-        // SAFETY: `next_window` asserted it.
-        unsafe { assert_unchecked(self.room >= need.least()) };
-        Ok(())
+        true
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn renew(&mut self, need: Need) -> Result<()> {
+        // SAFETY: the outlet outlives the output.
+        if self.try_renew(need) { Ok(()) } else { Err(unsafe { take_failure(self.outlet) }) }
+    }
+
+    /// Makes the room at least `len`, and returns where it starts.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn room_for(&mut self, len: usize) -> Result<*mut MaybeUninit<u8>> {
+        if self.room < len {
+            self.renew(Need::Whole(len))?;
+        }
+        Ok(self.at.as_ptr())
+    }
+
+    /// # Safety
+    /// `len` bytes of the room must have been initialised.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    unsafe fn advance(&mut self, len: usize) {
+        // SAFETY: the caller's promise.
+        (self.at, self.room) = unsafe { (self.at.add(len), self.room.unchecked_sub(len)) };
     }
 
     /// Lends `fill` the next `len` bytes, and takes them as written if it returns true.
@@ -129,14 +171,12 @@ impl<'a> DataOutput<'a> {
         len: usize,
         fill: impl FnOnce(&mut Window) -> bool,
     ) -> Result<bool> {
-        if self.room < len {
-            self.renew(Need::Whole(len))?;
-        }
+        let at = self.room_for(len)?;
         // SAFETY: `len` is within the room, and the caller's promise keeps the invariant.
         unsafe {
-            let filled = fill(slice::from_raw_parts_mut(self.at.as_ptr(), len));
+            let filled = fill(slice::from_raw_parts_mut(at, len));
             if filled {
-                (self.at, self.room) = (self.at.add(len), self.room - len);
+                self.advance(len);
             }
             Ok(filled)
         }
@@ -145,23 +185,31 @@ impl<'a> DataOutput<'a> {
     /// Writes a few bytes in one piece.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn put(&mut self, bytes: &[u8]) -> Result<()> {
-        self.put_whole(Packed::new(bytes), NumberStyle::JAVA)
+        let at = self.room_for(bytes.len())?;
+        // SAFETY: the room holds them, and no reference can reach into it.
+        unsafe {
+            at.cast::<u8>().copy_from_nonoverlapping(bytes.as_ptr(), bytes.len());
+            self.advance(bytes.len());
+        }
+        Ok(())
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn put_whole(&mut self, values: Packed<'_>, style: NumberStyle) -> Result<()> {
-        let encode = |window: &mut Window| {
-            values.encode(window, style);
-            true
-        };
-        // SAFETY: `encode` initialises the whole window.
-        unsafe { self.fill(values.native_bytes().len(), encode) }.map(drop)
+    fn put_whole(&mut self, values: Packed<'_>) -> Result<()> {
+        let len = values.native_bytes().len();
+        let at = self.room_for(len)?;
+        // SAFETY: `len` is within the room, and `encode` initialises all that it is given.
+        unsafe {
+            values.encode(slice::from_raw_parts_mut(at, len), self.config.numbers);
+            self.advance(len);
+        }
+        Ok(())
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn put_packed(&mut self, values: Packed<'_>) -> Result<()> {
         if values.native_bytes().len() <= self.room {
-            self.put_whole(values, self.config.numbers)
+            self.put_whole(values)
         } else {
             self.put_pieces(values)
         }
@@ -179,7 +227,7 @@ impl<'a> DataOutput<'a> {
         while values.len() > 0 {
             self.renew(Need::Pieces(values.native_bytes().len()))?;
             let (piece, rest) = values.split_within(self.room);
-            self.put_whole(piece, self.config.numbers)?;
+            self.put_whole(piece)?;
             values = rest;
         }
         Ok(())
@@ -187,15 +235,19 @@ impl<'a> DataOutput<'a> {
 
     /// Writes `count` and `text` if the window has room and modified UTF-8 changes nothing.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn put_unchanged_utf(&mut self, count: [u8; 2], text: &str) -> Result<bool> {
-        let copy = |window: &mut Window| {
-            let (head, body) = window.split_at_mut(count.len());
-            head.copy_from_slice(&count.map(MaybeUninit::new));
-            mutf8::copy_if_unchanged(text, body)
-        };
+    pub(super) fn put_unchanged_utf(&mut self, count: [u8; 2], text: &str) -> bool {
         let len = count.len() + text.len();
-        // SAFETY: `copy_if_unchanged` makes the promises that `fill` asks for.
-        Ok(len <= self.room && unsafe { self.fill(len, copy) }?)
+        // SAFETY: `len` is within the room. `copy_if_unchanged` stores nothing uninitialised, and
+        // initialises all that it is given if it returns true.
+        unsafe {
+            let body = || slice::from_raw_parts_mut(self.at.as_ptr().add(count.len()), text.len());
+            let is_done = len <= self.room && mutf8::copy_if_unchanged(text, body());
+            if is_done {
+                self.at.cast().write(count);
+                self.advance(len);
+            }
+            is_done
+        }
     }
 
     /// Writes `text` in modified UTF-8, which must come to `len` bytes.
@@ -218,11 +270,21 @@ impl<'a> DataOutput<'a> {
         self.end += if self.measuring { len as u64 } else { 0 };
     }
 
-    /// One check for a whole struct, after which the compiler drops those of its fields.
+    /// One check for a whole struct, after which the compiler drops those of its fields. To keep
+    /// the struct's code small, a failure is only a stand-in for the one that `run` returns.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn expect_fields(&mut self, fields: usize) -> Result<()> {
         let guess = fields.saturating_mul(size_of::<u64>()).min(MAX_GUESS);
-        if self.room < guess { self.renew(Need::Guess(guess)) } else { Ok(()) }
+        let (mut at, mut room) = (self.at, self.room);
+        if room < guess {
+            if !self.try_renew(Need::Guess(guess)) || self.room < guess {
+                return Err(Error::CONSTANT);
+            }
+            (at, room) = (self.at, self.room);
+        }
+        // Stored on both paths, so that the fields see values whose range the compiler knows.
+        (self.at, self.room) = (at, room);
+        Ok(())
     }
 
     /// Spares a fresh vector its first doublings. Few elements take under four bytes.

@@ -1,6 +1,6 @@
 //! What the fields of one struct, tuple or variant have in common.
 
-use crate::error::{Fault, Result};
+use crate::error::{Error, Fault, Result};
 
 /// Every nested value gets a frame of its own, so it neither sees nor changes its parent's counts.
 #[derive(Debug)]
@@ -21,8 +21,8 @@ impl Frame {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn nested(&self) -> Result<Self, Fault> {
-        self.depth.checked_sub(1).map(Self::new).ok_or(Fault::TooDeep)
+    pub(crate) fn nested(&self) -> Result<Self> {
+        one_deeper(self.depth).map(Self::new)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -62,4 +62,10 @@ impl Frame {
             }
         }
     }
+}
+
+/// The levels of nesting that are left inside a value which has `depth` left.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(crate) fn one_deeper(depth: usize) -> Result<usize> {
+    if depth == 0 { Err(Error::CONSTANT) } else { Ok(depth - 1) }
 }

@@ -9,7 +9,7 @@ mod leaves;
 
 pub(crate) use adapter::Adapter;
 use adapter::Aspect;
-pub(crate) use frame::Frame;
+pub(crate) use frame::{Frame, one_deeper};
 pub(crate) use leaves::{Integer, Variant};
 
 use crate::error::{Fault, Result};
@@ -39,10 +39,26 @@ pub(crate) trait MaybeLayout: Copy {
     }
 }
 
+/// `SITE` changes nothing, but gives a type's `serialize` or `deserialize` an instance of its own
+/// for each kind of caller. The compiler inlines a function of any size that has one caller in its
+/// own codegen unit, and it puts a trait's method in the unit of the implementing type. So the hot
+/// callers are methods of traits that every type implements, and each names a [`site`].
 #[derive(Clone, Copy)]
-pub(crate) struct NoLayout;
+pub(crate) struct NoLayout<const SITE: u8 = 0>;
 
-impl MaybeLayout for NoLayout {
+/// See [`NoLayout`].
+pub(crate) mod site {
+    use super::NoLayout;
+
+    pub(crate) const ANY: NoLayout = NoLayout;
+    pub(crate) const ELEMENT: NoLayout<1> = NoLayout;
+    pub(crate) const WHOLE: NoLayout<2> = NoLayout;
+    pub(crate) const PART: NoLayout<3> = NoLayout;
+    #[cfg(feature = "std")]
+    pub(crate) const STREAM: NoLayout<4> = NoLayout;
+}
+
+impl<const SITE: u8> MaybeLayout for NoLayout<SITE> {
     const PRESENT: bool = false;
 
     #[cfg_attr(not(debug_assertions), inline(always))]

@@ -8,7 +8,7 @@ use super::encoder::Encoder;
 use super::mode::{Mode, WrittenField, WrittenStruct};
 use crate::error::{Error, Fault, Result, Step};
 use crate::io::{Count, DataOutput, OpenCount};
-use crate::layout::Frame;
+use crate::layout::{Frame, MaybeLayout, site};
 use crate::tagged_encoding::OutermostMap;
 
 /// The fields of a struct, tuple or variant.
@@ -158,6 +158,13 @@ impl<'a, 'o, M: Mode> Sequence<'a, 'o, M> {
         Ok(Self { out, parent, depth, mode, count, given: 0 })
     }
 
+    /// Writes `items` and ends the sequence.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn write_elements<I: Iterator<Item: Serialize>>(mut self, items: I) -> Result<()> {
+        self.given = I::Item::write_all(items, self.out, self.depth, self.mode)?;
+        ser::SerializeSeq::end(self)
+    }
+
     /// Writes `entries` and ends the map.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn write_entries(
@@ -175,18 +182,58 @@ impl<'a, 'o, M: Mode> Sequence<'a, 'o, M> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn part<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<()> {
-        let written =
-            value.serialize(Encoder::new(self.out, &mut Frame::new(self.depth), self.mode));
-        written.map_err(|error| error.in_element(self.given))
+        write_part(value, self.out, self.depth, self.mode, self.given, site::ANY)
     }
 
     /// Ends the element that began at `start`.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn finish_element(&mut self, start: u64) -> Result<()> {
         self.given += 1;
-        if self.out.position() == start { self.out.config.spend_empty_element() } else { Ok(()) }
+        finish_element(self.out, start)
     }
 }
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn write_part<T: Serialize + ?Sized>(
+    value: &T,
+    out: &mut DataOutput<'_>,
+    depth: usize,
+    mode: impl Mode,
+    index: usize,
+    site: impl MaybeLayout,
+) -> Result<()> {
+    value
+        .serialize(Encoder::new(out, &mut Frame::new(depth), mode).at(site))
+        .map_err(|error| error.in_element(index))
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn finish_element(out: &mut DataOutput<'_>, start: u64) -> Result<()> {
+    if out.position() == start { out.config.limits.spend_empty_element() } else { Ok(()) }
+}
+
+/// A trait, for the reason that `layout::NoLayout` gives.
+trait Element: Serialize + Sized {
+    /// Returns how many there were.
+    #[inline(never)]
+    fn write_all(
+        items: impl Iterator<Item = Self>,
+        out: &mut DataOutput<'_>,
+        depth: usize,
+        mode: impl Mode,
+    ) -> Result<usize> {
+        let mut given = 0;
+        for item in items {
+            let start = out.position();
+            write_part(&item, out, depth, mode, given, site::ELEMENT)?;
+            finish_element(out, start)?;
+            given += 1;
+        }
+        Ok(given)
+    }
+}
+
+impl<T: Serialize> Element for T {}
 
 impl<M: Mode> ser::SerializeSeq for Sequence<'_, '_, M> {
     type Ok = ();

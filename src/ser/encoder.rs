@@ -2,14 +2,14 @@
 
 use core::mem;
 
-use serde::ser::{Serialize, SerializeSeq, Serializer};
+use serde::ser::{Serialize, Serializer};
 
 use super::compound::{Fields, Map, Sequence};
 use super::mode::Mode;
 use crate::bulk::{Packed, Primitive, exact_len};
 use crate::error::{Error, Fault, Result};
 use crate::io::{Count, DataOutput, RawWrite, write_utf};
-use crate::layout::{Adapter, Frame, Integer, MaybeLayout, NoLayout, TAGGED_MAP, Variant};
+use crate::layout::{Adapter, Frame, Integer, MaybeLayout, NoLayout, TAGGED_MAP, Variant, site};
 use crate::tagged_encoding;
 
 /// Writes one value. Usually it is two pointers, and so is passed in registers.
@@ -25,6 +25,11 @@ impl<'a, 'o, M> Encoder<'a, 'o, M> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn new(out: &'a mut DataOutput<'o>, frame: &'a mut Frame, mode: M) -> Self {
         Self { out, frame, mode, layout: NoLayout }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn at<L>(self, site: L) -> Encoder<'a, 'o, M, L> {
+        Encoder { out: self.out, frame: self.frame, mode: self.mode, layout: site }
     }
 }
 
@@ -59,7 +64,12 @@ impl<'a, 'o, M: Mode, L: MaybeLayout> Encoder<'a, 'o, M, L> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn packed(self, values: Packed<'_>, found: &'static str) -> Result<()> {
-        self.count(found)?.write(self.out, values.len(), M::style(self.out))?;
+        let count = self.count(found)?;
+        if !M::COUNTS_ONLY {
+            // One allocation for the count and the elements.
+            self.out.reserve(size_of::<i32>() + values.native_bytes().len())?;
+        }
+        count.write(self.out, values.len(), M::style(self.out))?;
         self.frame.note_sequence(values.len());
         self.out.put_packed(values)
     }
@@ -117,12 +127,12 @@ impl<'a, 'o, M: Mode, L: MaybeLayout> Encoder<'a, 'o, M, L> {
             Adapter::Writable => {
                 self.layout.refuse("a `Writable`")?;
                 let depth =
-                    mem::replace(&mut self.out.config.max_depth, self.frame.nested()?.depth);
+                    mem::replace(&mut self.out.config.limits.depth, self.frame.nested()?.depth);
                 let written = match RawWrite::behind(value) {
                     Some(write) => write.0(self.out),
                     None => Err(Fault::WrappedWritable.into()),
                 };
-                self.out.config.max_depth = depth;
+                self.out.config.limits.depth = depth;
                 written
             }
             _ => {
@@ -269,7 +279,7 @@ impl<'a, 'o, M: Mode, L: MaybeLayout> Serializer for Encoder<'a, 'o, M, L> {
         value: &T,
     ) -> Result<()> {
         self.variant(index, variant)?;
-        self.content(NoLayout, value)
+        self.content(site::ANY, value)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -324,11 +334,7 @@ impl<'a, 'o, M: Mode, L: MaybeLayout> Serializer for Encoder<'a, 'o, M, L> {
             self.frame.nested()?;
             return self.packed(values, "a sequence");
         }
-        let mut sequence = self.serialize_seq(exact_len(&items))?;
-        for item in items {
-            sequence.serialize_element(&item)?;
-        }
-        sequence.end()
+        self.serialize_seq(exact_len(&items))?.write_elements(items)
     }
 
     #[inline]

@@ -9,20 +9,38 @@ use super::mode::{Configured, Counting, Java, Mode};
 use crate::config::{Config, NumberStyle};
 use crate::error::Result;
 use crate::io::DataOutput;
-use crate::layout::Frame;
-
-/// Enough for most small messages to be written without growing.
-const FIRST_CAPACITY: usize = 128;
+use crate::layout::{Frame, MaybeLayout, site};
 
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn write<T: Serialize + ?Sized>(
     out: &mut DataOutput<'_>,
     value: &T,
     mode: impl Mode,
+    site: impl MaybeLayout,
 ) -> Result<()> {
-    let mut frame = Frame::new(out.config.max_depth);
-    value.serialize(Encoder::new(out, &mut frame, mode)).map_err(|error| error.at(out.position()))
+    let mut frame = Frame::new(out.config.limits.depth);
+    value
+        .serialize(Encoder::new(out, &mut frame, mode).at(site))
+        .map_err(|error| error.at(out.position()))
 }
+
+/// A trait, for the reason that `layout::NoLayout` gives.
+trait Root: Serialize {
+    fn write_to_vec(&self, bytes: &mut Vec<u8>) -> Result<()> {
+        DataOutput::append_to_vec(bytes, |out| write(out, self, Java, site::WHOLE))
+    }
+
+    fn write_to_slice(&self, buffer: &mut [u8]) -> Result<usize> {
+        DataOutput::to_slice(buffer, |out| write(out, self, Java, site::PART))
+    }
+
+    #[cfg(feature = "std")]
+    fn write_to_writer(&self, writer: impl std::io::Write) -> Result<()> {
+        DataOutput::to_writer(writer, |out| write(out, self, Java, site::STREAM))
+    }
+}
+
+impl<T: Serialize + ?Sized> Root for T {}
 
 /// Returns the bytes that Java would write for `value`.
 ///
@@ -44,7 +62,7 @@ pub(crate) fn write<T: Serialize + ?Sized>(
 /// - [`Custom`](crate::ErrorKind::Custom): the type's own `Serialize` failed.
 #[inline]
 pub fn to_vec<T: Serialize + ?Sized>(value: &T) -> Result<Vec<u8>> {
-    let mut bytes = Vec::with_capacity(FIRST_CAPACITY);
+    let mut bytes = Vec::new();
     append_to_vec(&mut bytes, value).map(|()| bytes)
 }
 
@@ -61,7 +79,7 @@ pub fn to_vec<T: Serialize + ?Sized>(value: &T) -> Result<Vec<u8>> {
 /// Those of [`to_vec`]. The vector is then as it was.
 #[inline]
 pub fn append_to_vec<T: Serialize + ?Sized>(bytes: &mut Vec<u8>, value: &T) -> Result<()> {
-    DataOutput::append_to_vec(bytes, |out| write(out, value, Java))
+    T::write_to_vec(value, bytes)
 }
 
 /// Writes `value` at the start of a fixed buffer, and returns how many bytes it took.
@@ -78,7 +96,7 @@ pub fn append_to_vec<T: Serialize + ?Sized>(bytes: &mut Vec<u8>, value: &T) -> R
 /// a part of the value.
 #[inline]
 pub fn to_slice<T: Serialize + ?Sized>(buffer: &mut [u8], value: &T) -> Result<usize> {
-    DataOutput::to_slice(buffer, |out| write(out, value, Java))
+    T::write_to_slice(value, buffer)
 }
 
 /// Writes `value` through a buffer of constant size, and does not flush `writer`.
@@ -98,7 +116,7 @@ pub fn to_slice<T: Serialize + ?Sized>(buffer: &mut [u8], value: &T) -> Result<u
 #[cfg(feature = "std")]
 #[inline]
 pub fn to_writer<W: std::io::Write, T: Serialize + ?Sized>(writer: W, value: &T) -> Result<()> {
-    DataOutput::to_writer(writer, |out| write(out, value, Java))
+    T::write_to_writer(value, writer)
 }
 
 /// The exact length of [`to_vec`]'s result, found without writing it.
@@ -118,7 +136,7 @@ pub fn serialized_size<T: Serialize + ?Sized>(value: &T) -> Result<usize> {
 impl Config {
     /// [`to_vec`] with these options and limits.
     pub fn to_vec<T: Serialize + ?Sized>(&self, value: &T) -> Result<Vec<u8>> {
-        let mut bytes = Vec::with_capacity(FIRST_CAPACITY);
+        let mut bytes = Vec::new();
         self.append_to_vec(&mut bytes, value).map(|()| bytes)
     }
 
@@ -151,7 +169,7 @@ impl Config {
     pub fn serialized_size<T: Serialize + ?Sized>(&self, value: &T) -> Result<usize> {
         DataOutput::measure(|out| {
             out.set_config(*self);
-            write(out, value, Counting)
+            write(out, value, Counting, site::ANY)
         })
     }
 
@@ -159,9 +177,9 @@ impl Config {
     fn write<T: Serialize + ?Sized>(&self, out: &mut DataOutput<'_>, value: &T) -> Result<()> {
         out.set_config(*self);
         if self.numbers == NumberStyle::JAVA {
-            write(out, value, Java)
+            write(out, value, Java, site::ANY)
         } else {
-            write(out, value, Configured)
+            write(out, value, Configured, site::ANY)
         }
     }
 }

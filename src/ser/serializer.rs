@@ -35,7 +35,7 @@ impl<'a, 'o> Serializer<'a, 'o> {
     /// Writes values to `out`, one after another.
     #[inline]
     pub fn new(out: &'a mut DataOutput<'o>) -> Self {
-        Self { frame: Frame::new(out.config.max_depth), out }
+        Self { frame: Frame::new(out.config.limits.depth), out }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

@@ -12,7 +12,7 @@ use serde::de::{
 
 use super::decoder::{Decoder, Names};
 use super::tag;
-use crate::bulk::{self, Elements, Kind};
+use crate::bulk::{self, Elements, Filling, Kind};
 use crate::error::{Error, Fault, Result, Step};
 use crate::io::{Source, identifier, spellings};
 
@@ -76,9 +76,13 @@ impl<'de, S: Source<'de>> Elements<'de> for List<'_, 'de, S> {
         let Decoder { source, depth, tag: list, .. } = &mut self.decoder;
         match Kind::of::<T>() {
             Some(kind) if *list == tag::array_of(kind) => source.array(kind, self.len),
-            _ => bulk::collect(self.len, source.credit(*depth), |index| {
-                self.element(index, PhantomData)
-            }),
+            _ => {
+                let mut values = Filling::new(self.len, source.credit(*depth));
+                while let Some(index) = values.next_index()? {
+                    values.push(self.element(index, PhantomData)?);
+                }
+                Ok(values.finish())
+            }
         }
     }
 

@@ -7,8 +7,9 @@ use serde::ser::{self, Serialize};
 use super::encoder::Encoder;
 use super::names::Names;
 use super::tag;
-use crate::error::{Error, Fault, Result, Step};
+use crate::error::{Error, Result, Step};
 use crate::io::{Count, DataOutput, OpenCount};
+use crate::layout::one_deeper;
 
 /// A map that announces more entries than this is a table of data, whose keys are not names.
 const MAX_RECORD_LEN: usize = 64;
@@ -86,7 +87,7 @@ impl<'a, 'o, N: BorrowMut<Names>> Map<'a, 'o, N> {
         depth: usize,
         len: Option<usize>,
     ) -> Result<Self> {
-        let depth = depth.checked_sub(1).ok_or(Fault::TooDeep)?;
+        let depth = one_deeper(depth)?;
         out.put(&[tag::MAP])?;
         Ok(Self {
             out,

@@ -10,6 +10,7 @@ use super::tag;
 use crate::bulk::Primitive;
 use crate::error::{Error, Fault, Result};
 use crate::io::{Count, Source, Text};
+use crate::layout::one_deeper;
 
 /// Reads one whole tagged value, which has its own table of names.
 pub(crate) fn read<'de, S: Source<'de>, T>(
@@ -48,7 +49,7 @@ impl<'a, 'de, S: Source<'de>> Decoder<'a, 'de, S> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn nested(self) -> Result<Self> {
-        let depth = self.depth.checked_sub(1).ok_or_else(|| self.fault(Fault::TooDeep))?;
+        let depth = one_deeper(self.depth)?;
         Ok(Self { depth, ..self })
     }
 

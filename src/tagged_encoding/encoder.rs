@@ -6,8 +6,9 @@ use super::compound::{List, Map};
 use super::names::Names;
 use super::tag;
 use crate::bulk::{Kind, Packed, Primitive, exact_len};
-use crate::error::{Error, Fault, Result};
+use crate::error::{Error, Result};
 use crate::io::{Count, DataOutput};
+use crate::layout::one_deeper;
 
 /// Fewer integers than this go in a list, where small ones take a byte; more go in bulk.
 const LEAST_PACKED_INTEGERS: usize = 64;
@@ -43,7 +44,7 @@ impl<'a, 'o> Encoder<'a, 'o> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn nested(self) -> Result<Self> {
-        Ok(Self { depth: self.depth.checked_sub(1).ok_or(Fault::TooDeep)?, ..self })
+        Ok(Self { depth: one_deeper(self.depth)?, ..self })
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

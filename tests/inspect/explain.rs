@@ -76,7 +76,7 @@ fn aliases_give_positions_not_wrong_names() {
         struct Aliased { #[serde(alias = "a")] m: u8, n: u8 }
     }
     let expected =
-        "offset  bytes  field  value\n     0  01     0      1\n     1  02     1      2\n";
+        "offset  bytes  field  value\n     0  01     .0     1\n     1  02     .1     2\n";
     assert_eq!(explain::<Aliased>(&[1, 2]).to_string(), expected);
 }
 

@@ -1,7 +1,7 @@
 //! Where a [`DataOutput`](super::DataOutput)'s bytes go: a vector, a slice, a writer or nowhere.
 
 use alloc::vec::Vec;
-use core::mem::MaybeUninit;
+use core::mem::{self, MaybeUninit};
 use core::ops::Range;
 use core::ptr;
 
@@ -55,6 +55,17 @@ pub(super) trait Store {
     /// The bytes since the last commit must lie, initialised, at the start of the last window.
     unsafe fn commit(&mut self, position: u64) -> Result<()>;
 
+    /// Commits, prepares and lends, in one dynamic call.
+    ///
+    /// # Safety
+    /// That of [`Store::commit`].
+    unsafe fn renew(&mut self, position: u64, need: Need) -> Result<&mut Window> {
+        // SAFETY: the caller's promise.
+        unsafe { self.commit(position) }?;
+        self.prepare(need)?;
+        Ok(self.spare())
+    }
+
     /// Keeps all that follows within reach of [`Store::replace`], until it is called with `held`.
     fn hold(&mut self) {}
 
@@ -67,7 +78,22 @@ pub(super) trait Store {
     }
 }
 
+#[inline]
 fn reserve(bytes: &mut Vec<u8>, len: usize) -> Result<()> {
+    /// Enough for most small messages to be written without growing.
+    const FIRST_CAPACITY: usize = 128;
+    /// Up to here a new block is cheaper than `realloc`, and too small to fail by itself.
+    const SMALL: usize = 64 << 10;
+
+    if bytes.capacity() <= FIRST_CAPACITY && (bytes.capacity() - bytes.len()..SMALL).contains(&len)
+    {
+        let old =
+            mem::replace(bytes, Vec::with_capacity((2 * bytes.len() + len).max(FIRST_CAPACITY)));
+        if !old.is_empty() {
+            bytes.extend_from_slice(&old);
+        }
+        return Ok(());
+    }
     bytes.try_reserve(len).map_err(|_| Fault::OutOfMemory(len).into())
 }
 
@@ -91,6 +117,7 @@ fn as_window(bytes: &mut [u8]) -> &mut Window {
     unsafe { &mut *(ptr::from_mut(bytes) as *mut Window) }
 }
 
+/// Takes back what it has appended when it is dropped, unless it is told to keep it.
 pub(super) struct VecStore<'a> {
     bytes: &'a mut Vec<u8>,
     start: usize,
@@ -101,6 +128,17 @@ impl<'a> VecStore<'a> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn new(bytes: &'a mut Vec<u8>) -> Self {
         Self { start: bytes.len(), bytes, spill: Spill(None) }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn keep(self) {
+        mem::forget(self);
+    }
+}
+
+impl Drop for VecStore<'_> {
+    fn drop(&mut self) {
+        self.bytes.truncate(self.start);
     }
 }
 
@@ -113,7 +151,7 @@ impl Store for VecStore<'_> {
     fn prepare(&mut self, need: Need) -> Result<()> {
         let (spare, len) = (self.spare().len(), need.most());
         // Room to spare after a large array, so that a short field behind it does not double the vector.
-        let generous = len.saturating_add((len / 8).min(MAX_GUESS));
+        let generous = len.saturating_add(if len > 16 * MAX_GUESS { MAX_GUESS } else { 0 });
         match need {
             _ if spare >= len => {}
             // A vector that the caller sized exactly is not grown on a guess or a hint.

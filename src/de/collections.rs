@@ -18,7 +18,8 @@ pub(super) fn visit_sequence<'de, S: Source<'de>, V: Visitor<'de>>(
     len: usize,
     visitor: V,
 ) -> Result<V::Value> {
-    let mut elements = Counted { source, depth, len, index: 0, start: 0 };
+    let mut elements =
+        Counted { hint: source.plausible(len, depth), source, depth, len, index: 0, start: 0 };
     let value = bulk::visit_elements(visitor, &mut elements)?;
     elements.finish().map(|()| value)
 }
@@ -30,7 +31,8 @@ pub(super) fn visit_map<'de, S: Source<'de>, V: Visitor<'de>>(
     len: usize,
     visitor: V,
 ) -> Result<V::Value> {
-    let mut entries = Counted { source, depth, len, index: 0, start: 0 };
+    let mut entries =
+        Counted { hint: source.plausible(len, depth), source, depth, len, index: 0, start: 0 };
     let value = visitor.visit_map(&mut entries)?;
     entries.finish().map(|()| value)
 }
@@ -40,6 +42,7 @@ struct Counted<'a, S> {
     depth: usize,
     len: usize,
     index: usize,
+    hint: usize,
     /// Where the current entry began.
     start: u64,
 }
@@ -99,7 +102,7 @@ impl<'de, S: Source<'de>> Elements<'de> for Counted<'_, S> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn size_hint(&self) -> usize {
-        self.source.plausible(self.len - self.index)
+        self.hint.min(self.len - self.index)
     }
 }
 

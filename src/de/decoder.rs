@@ -67,7 +67,7 @@ impl<'de, S: Source<'de>, L: MaybeLayout> Decoder<'_, S, L> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn sequence_len(&mut self, found: &'static str) -> Result<usize> {
         let len = self.count(found)?.read(self.source)?;
-        self.frame.note_sequence(len);
+        self.layout.get().note_sequence(self.frame, len);
         self.source.note_count(len);
         Ok(len)
     }

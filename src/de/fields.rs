@@ -16,6 +16,9 @@ use crate::error::{Error, Result, Step};
 use crate::io::Source;
 use crate::layout::Frame;
 
+/// A type may have taken a tuple's length from the input.
+const MAX_HINT: usize = 1 << 10;
+
 #[derive(Clone, Copy)]
 pub(super) struct Shape {
     name: Option<&'static str>,
@@ -134,7 +137,7 @@ impl<'de, S: Source<'de>, L> SeqAccess<'de> for QuickFields<'_, S, L> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn size_hint(&self) -> Option<usize> {
-        Some(self.source.plausible(self.left))
+        Some(self.left.min(MAX_HINT))
     }
 }
 
@@ -182,7 +185,7 @@ impl<'de, S: Source<'de>, L> SeqAccess<'de> for &mut Fields<'_, S, L> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn size_hint(&self) -> Option<usize> {
-        Some(self.source.plausible(self.len.saturating_sub(self.asked)))
+        Some(self.len.saturating_sub(self.asked).min(MAX_HINT))
     }
 }
 

@@ -50,16 +50,19 @@ impl DataOutput<'_> {
         }
     }
 
-    /// Sends what `write` writes to `writer`, in pieces of about 128 KiB. It does not flush `writer`.
+    /// Sends what `write` writes to `writer`, in pieces of about 128 KiB.
+    ///
+    /// A borrowed writer is not flushed. One that is handed over is, since dropping it could hide a
+    /// failure.
     #[cfg(feature = "std")]
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn to_writer<T>(
-        writer: impl std::io::Write,
+    pub fn to_writer<W: std::io::Write, T>(
+        writer: W,
         write: impl FnOnce(&mut DataOutput<'_>) -> Result<T>,
     ) -> Result<T> {
         let mut store = super::store::WriterStore::new(writer);
         let (value, _) = Self::run(&mut store, false, write)?;
-        store.send()?;
+        store.finish()?;
         Ok(value)
     }
 

@@ -194,14 +194,17 @@ pub(crate) trait Source<'de>: Sized {
     /// It halves with each level, so that nested false counts add up to little.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn credit(&mut self, depth: usize) -> usize {
+        /// What a stream of unknown length is taken to hold.
+        const ASSUMED: u64 = 1 << 10;
         let nesting = self.limits().depth.saturating_sub(depth).min(63);
-        usize::try_from(self.remaining().unwrap_or(0).saturating_mul(16) >> nesting).unwrap_or(0)
+        usize::try_from(self.remaining().unwrap_or(ASSUMED).saturating_mul(16) >> nesting)
+            .unwrap_or(0)
     }
 
     /// How many of `count` elements a visitor may be told to expect.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn plausible(&self, count: usize) -> usize {
-        count.min(self.remaining().and_then(|bytes| usize::try_from(bytes).ok()).unwrap_or(1024))
+    fn plausible(&mut self, count: usize, depth: usize) -> usize {
+        count.min((self.credit(depth) / 8).max(32))
     }
 }
 

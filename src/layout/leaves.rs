@@ -51,6 +51,14 @@ impl Layout {
         self.allow(allowed, found)
     }
 
+    /// Lets a later `same_len` share this length, unless these bytes are a UUID.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn note_sequence(self, frame: &mut Frame, len: usize) {
+        if !self.is(Adapter::Uuid) {
+            frame.note_sequence(len);
+        }
+    }
+
     /// The count of a sequence, a map or bytes.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn collection(self, found: &'static str) -> Result<Count> {

@@ -70,7 +70,7 @@ impl<'a, 'o, M: Mode, L: MaybeLayout> Encoder<'a, 'o, M, L> {
             self.out.reserve(size_of::<i32>() + values.native_bytes().len())?;
         }
         count.write(self.out, values.len(), M::style(self.out))?;
-        self.frame.note_sequence(values.len());
+        self.layout.get().note_sequence(self.frame, values.len());
         self.out.put_packed(values)
     }
 

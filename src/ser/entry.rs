@@ -99,9 +99,10 @@ pub fn to_slice<T: Serialize + ?Sized>(buffer: &mut [u8], value: &T) -> Result<u
     T::write_to_slice(value, buffer)
 }
 
-/// Writes `value` through a buffer of constant size, and does not flush `writer`.
+/// Writes `value` through a buffer of constant size.
 ///
-/// Only a sequence of unknown length is held in memory, until its count is known.
+/// Only a sequence of unknown length is held in memory, until its count is known. A borrowed
+/// writer is not flushed; one that is handed over is, since dropping it could hide a failure.
 ///
 /// ```
 /// let mut sent = Vec::new();

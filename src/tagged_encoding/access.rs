@@ -27,7 +27,8 @@ pub(super) fn visit_list<'de, S: Source<'de>, V: Visitor<'de>>(
     if S::OBSERVED && len < expected {
         decoder.source.observe(|observer| observer.absent_field(&[]));
     }
-    let mut list = List { decoder, len, index: 0 };
+    let mut list =
+        List { hint: decoder.source.plausible(len, decoder.depth), decoder, len, index: 0 };
     let value = bulk::visit_elements(visitor, &mut list)?;
     match list.len - list.index {
         0 => Ok(value),
@@ -39,6 +40,7 @@ struct List<'a, 'de, S> {
     decoder: Decoder<'a, 'de, S>,
     len: usize,
     index: usize,
+    hint: usize,
 }
 
 impl<'de, S: Source<'de>> List<'_, 'de, S> {
@@ -87,7 +89,7 @@ impl<'de, S: Source<'de>> Elements<'de> for List<'_, 'de, S> {
     }
 
     fn size_hint(&self) -> usize {
-        self.decoder.source.plausible(self.len - self.index)
+        self.hint.min(self.len - self.index)
     }
 }
 

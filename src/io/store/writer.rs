@@ -1,6 +1,6 @@
 //! The buffer in front of an `io::Write`.
 
-use core::mem::MaybeUninit;
+use core::mem::{MaybeUninit, needs_drop};
 use core::ops::Range;
 use core::slice;
 use std::io::Write;
@@ -31,9 +31,18 @@ impl<W: Write> WriterStore<W> {
         Self { writer, inline, inline_len: 0, heap: Vec::new(), sent: 0, holds: 0 }
     }
 
-    /// Sends what is committed.
+    /// Sends what is committed, and flushes a writer that is about to be dropped.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(in crate::io) fn send(&mut self) -> Result<()> {
+    pub(in crate::io) fn finish(&mut self) -> Result<()> {
+        self.send()?;
+        if needs_drop::<W>() {
+            self.writer.flush().map_err(|error| Error::from(error).at(self.sent))?;
+        }
+        Ok(())
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn send(&mut self) -> Result<()> {
         let unsent =
             if self.is_inline() { inline_bytes(&self.inline, self.inline_len) } else { &self.heap };
         write(&mut self.writer, &mut self.sent, unsent)?;

@@ -45,3 +45,7 @@ mod porting_guide {}
 #[cfg(all(doctest, feature = "std"))]
 #[doc = include_str!("../docs/angel.md")]
 mod angel_guide {}
+
+#[cfg(all(doctest, feature = "systemds-files"))]
+#[doc = include_str!("../docs/systemds.md")]
+mod systemds_guide {}

@@ -1,6 +1,6 @@
 //! Coming back to records, in any order and from any thread.
 
-use std::io::{Read, Seek, SeekFrom, Write};
+use std::io::{BufReader, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -22,21 +22,25 @@ const MAX_COPIES_IN_MEMORY: usize = 16 << 20;
 pub(super) struct Fetcher {
     pub data: DataSet,
     threads: Vec<Mutex<OpenFiles>>,
-    copies: Mutex<SpooledTempFile>,
+    copies: Mutex<Seeking<SpooledTempFile>>,
 }
 
 /// The part that a thread used last, as a SequenceFile and as bytes.
 #[derive(Default)]
 struct OpenFiles {
     reader: Option<(usize, Reader<CheckedFile>)>,
-    file: Option<(usize, CheckedFile)>,
+    file: Option<(usize, Seeking<CheckedFile>)>,
     buffer: Vec<u8>,
 }
 
 impl Fetcher {
     pub fn new(data: DataSet) -> Self {
         let threads = (0..=rayon::current_num_threads()).map(|_| Mutex::default()).collect();
-        Self { data, threads, copies: Mutex::new(SpooledTempFile::new(MAX_COPIES_IN_MEMORY)) }
+        Self {
+            data,
+            threads,
+            copies: Mutex::new(Seeking::new(SpooledTempFile::new(MAX_COPIES_IN_MEMORY))),
+        }
     }
 
     /// Prepares to fetch `records` in this order. Where that would decompress the same groups of
@@ -57,7 +61,11 @@ impl Fetcher {
         for record in grouped {
             let len = self.next_value(record, |value| {
                 let len = value.remaining().unwrap_or(0);
-                copies.write_all(value.read_slice(len as usize)?).in_file(&std::env::temp_dir())?;
+                copies
+                    .file
+                    .get_mut()
+                    .write_all(value.read_slice(len as usize)?)
+                    .in_file(&std::env::temp_dir())?;
                 Ok(len)
             })?;
             (record.stored, record.stored_len) = (Stored::Copied(offset), len);
@@ -83,7 +91,7 @@ impl Fetcher {
             }
             Stored::Copied(offset) => {
                 let buffer = &mut self.open_files().buffer;
-                let bytes = read_at(&mut *lock(&self.copies), offset, len, buffer)?;
+                let bytes = lock(&self.copies).read_at(offset, len, buffer)?;
                 read_all(DataInput::new(bytes), read).in_file(self.path(record))
             }
             _ => self.next_value(record, read),
@@ -113,11 +121,11 @@ impl Fetcher {
     ) -> Result<T> {
         let path = self.path(record);
         let OpenFiles { file, buffer, .. } = &mut *self.open_files();
-        let bytes =
-            read_at(reopen(file, record.part, || CheckedFile::open(path))?, offset, len, buffer);
-        bytes
-            .and_then(|bytes| read_all(DataInput::new(bytes).starting_at(offset), read))
-            .in_file(path)
+        let file = reopen(file, record.part, || CheckedFile::open(path).map(Seeking::new))?;
+        let input = file
+            .read_at(offset, len, buffer)
+            .map(|bytes| DataInput::new(bytes).starting_at(offset));
+        input.and_then(|input| read_all(input, read)).in_file(path)
     }
 
     fn open_files(&self) -> MutexGuard<'_, OpenFiles> {
@@ -142,16 +150,33 @@ fn reopen<T>(
     }
 }
 
-fn read_at<'a>(
-    file: &mut (impl Read + Seek),
-    offset: u64,
-    len: usize,
-    buffer: &'a mut Vec<u8>,
-) -> Result<&'a [u8]> {
-    buffer.resize(len.max(buffer.len()), 0);
-    file.seek(SeekFrom::Start(offset))?;
-    file.read_exact(&mut buffer[..len])?;
-    Ok(&buffer[..len])
+/// A file that is read here and there. Small reads that follow each other share a system call.
+struct Seeking<F> {
+    file: BufReader<F>,
+    /// `None` at first, and after a failure.
+    position: Option<u64>,
+}
+
+impl<F: Read + Seek> Seeking<F> {
+    fn new(file: F) -> Self {
+        Self { file: BufReader::with_capacity(4 << 10, file), position: None }
+    }
+
+    fn read_at<'a>(
+        &mut self,
+        offset: u64,
+        len: usize,
+        buffer: &'a mut Vec<u8>,
+    ) -> Result<&'a [u8]> {
+        match self.position.take() {
+            Some(position) => self.file.seek_relative(offset as i64 - position as i64)?,
+            None => _ = self.file.seek(SeekFrom::Start(offset))?,
+        }
+        buffer.resize(len.max(buffer.len()), 0);
+        self.file.read_exact(&mut buffer[..len])?;
+        self.position = Some(offset + len as u64);
+        Ok(&buffer[..len])
+    }
 }
 
 /// Runs `read`, which must use up `input`.

@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
@@ -33,6 +33,8 @@ pub(super) fn for_each_task(
 pub(super) struct Parts {
     /// Before `staging`, so that the files are closed before they are removed.
     writers: Vec<Mutex<Option<Writer<File>>>>,
+    /// A thread stays with its part, so that neighbouring blocks end up together.
+    last_slots: Vec<AtomicUsize>,
     staging: Staging,
     data_type: DataType,
     compression: Compression,
@@ -44,6 +46,7 @@ impl Parts {
         let most = if options.single_file { 1 } else { rayon::current_num_threads() };
         let mut parts = Self {
             writers: (0..most).map(|_| Mutex::default()).collect(),
+            last_slots: (0..most).map(|_| AtomicUsize::new(0)).collect(),
             staging: Staging::new(path, data_type)?,
             data_type,
             compression: options.compression,
@@ -69,20 +72,20 @@ impl Parts {
         Writer::new(File::create(self.path(slot))?, &header.with_compression(self.compression))
     }
 
-    /// Adds a record of `len` bytes to the first part that is free.
+    /// Adds a record of `len` bytes to a part that is free.
     pub fn append(
         &self,
         key: &[u8],
         len: usize,
         write: impl FnOnce(&mut DataOutput<'_>) -> Result<()>,
     ) -> Result<()> {
-        let free = self
-            .writers
-            .iter()
-            .enumerate()
-            .find_map(|(slot, writer)| Some((slot, writer.try_lock().ok()?)));
-        let (slot, mut writer) = free
-            .unwrap_or_else(|| (0, self.writers[0].lock().unwrap_or_else(PoisonError::into_inner)));
+        let thread = rayon::current_thread_index().unwrap_or(0) % self.writers.len();
+        let last = self.last_slots[thread].load(Ordering::Relaxed);
+        let mut slots = [last].into_iter().chain(0..self.writers.len());
+        let free = slots.find_map(|slot| Some((slot, self.writers[slot].try_lock().ok()?)));
+        let wait = || (last, self.writers[last].lock().unwrap_or_else(PoisonError::into_inner));
+        let (slot, mut writer) = free.unwrap_or_else(wait);
+        self.last_slots[thread].store(slot, Ordering::Relaxed);
         match &mut *writer {
             Some(writer) => writer.append_with(key, len, write),
             None => writer.insert(self.create(slot)?).append_with(key, len, write),

@@ -291,7 +291,7 @@ mod tests {
             assert_eq!(read_columns[1..], columns);
             assert_eq!(
                 bytemuck::cast_slice::<f64, u64>(&read_values[1..]),
-                bytemuck::cast_slice(&values)
+                bytemuck::cast_slice::<f64, u64>(&values)
             );
         }
     }

@@ -49,3 +49,7 @@ mod angel_guide {}
 #[cfg(all(doctest, feature = "systemds-files"))]
 #[doc = include_str!("../docs/systemds.md")]
 mod systemds_guide {}
+
+#[cfg(all(doctest, feature = "std"))]
+#[doc = include_str!("../docs/hadoop.md")]
+mod hadoop_guide {}

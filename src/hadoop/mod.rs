@@ -27,7 +27,6 @@
 mod any;
 mod arrays;
 #[cfg(feature = "sequence-file")]
-#[allow(dead_code, unused_imports)]
 pub(crate) mod checksum;
 mod class;
 mod map;

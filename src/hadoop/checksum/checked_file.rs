@@ -34,16 +34,6 @@ struct Checker {
     held_piece: Option<u64>,
 }
 
-/// Checks all of the file at `path`, if it has a side file.
-pub(crate) fn verify(path: &Path) -> Result<()> {
-    let file = CheckedFile::open(path)?;
-    if file.checker.is_some() {
-        io::copy(&mut BufReader::with_capacity(MAX_READ, file), &mut io::sink())
-            .map_err(|error| Error::from(error).in_file(path))?;
-    }
-    Ok(())
-}
-
 impl CheckedFile {
     pub(crate) fn open(path: &Path) -> Result<Self> {
         let open = || {
@@ -52,10 +42,6 @@ impl CheckedFile {
             Ok(Self { file, len, checker: Checker::open(path_for(path), len)? })
         };
         open().map_err(|error: Error| error.in_file(path))
-    }
-
-    pub(crate) fn len(&self) -> u64 {
-        self.len
     }
 }
 
@@ -189,6 +175,10 @@ mod tests {
         test(&path)
     }
 
+    fn verify(path: &Path) -> Result<u64> {
+        Ok(io::copy(&mut CheckedFile::open(path)?, &mut io::sink())?)
+    }
+
     #[test]
     fn any_seeks_and_reads_give_the_files_bytes() {
         let mut file = with_files(FILE, SUMS, CheckedFile::open).unwrap();
@@ -210,7 +200,7 @@ mod tests {
         let refuses = |file: &[u8], sums: &[u8]| {
             let error = with_files(file, sums, verify).unwrap_err();
             assert_eq!(error.kind(), ErrorKind::InvalidData);
-            assert!(error.message().contains(".data.crc") && error.file().is_some(), "{error}");
+            assert!(error.message().contains(".data.crc"), "{error}");
         };
         with_files(FILE, SUMS, verify).unwrap();
         for at in (0..FILE.len()).step_by(64) {

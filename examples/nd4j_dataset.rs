@@ -9,6 +9,9 @@ use serde::{Deserialize, Serialize};
 use serde_dataoutput::io::{DataInput, DataOutput, Writable};
 use serde_dataoutput::nd4j::NdArray;
 
+/// The mean and the standard deviation of each column.
+pub type Statistics = (NdArray, NdArray);
+
 /// `NormalizerStandardize`, as `NormalizerSerializer` writes it. Derive can say all of it.
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub struct Standardize {
@@ -16,13 +19,13 @@ pub struct Standardize {
     version: i32,
     kind: String,
     fits_labels: bool,
-    /// The mean and the standard deviation of each feature.
-    pub features: (NdArray, NdArray),
+    /// What was measured on the features.
+    pub features: Statistics,
 }
 
 impl Standardize {
     /// Reads a normalizer, and the statistics of the labels if it has them.
-    pub fn parse(bytes: &[u8]) -> Result<(Self, Option<(NdArray, NdArray)>), Box<dyn Error>> {
+    pub fn parse(bytes: &[u8]) -> Result<(Self, Option<Statistics>), Box<dyn Error>> {
         match serde_dataoutput::take_from_slice(bytes)?.0 {
             ("NORMALIZER", 1, "STANDARDIZE") => {}
             other => return Err(format!("not a standardizing normalizer: {other:?}").into()),

@@ -101,7 +101,7 @@ enum Evidence {
     None,
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn read_record(input: &mut DataInput<'_>, evidence: Evidence) -> Result<Record> {
     let ordinal_at = input.position() + 4;
     let (ordinal, layout, apparent) = read_header(input)?;
@@ -121,7 +121,7 @@ fn read_record(input: &mut DataInput<'_>, evidence: Evidence) -> Result<Record> 
     Ok(Record { array: NdArray::from_checked(layout, elements), generation, descriptor })
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn read_header(input: &mut DataInput<'_>) -> Result<(i32, Layout, Generation)> {
     let start = input.position();
     let (rank, ordinal) = (input.read_int()?, input.read_int()?);
@@ -130,14 +130,17 @@ fn read_header(input: &mut DataInput<'_>) -> Result<(i32, Layout, Generation)> {
             format!("a BinarySerde record states rank {rank}; ND4J allows 0 to {MAX_RANK}");
         return Err(Error::invalid_data(message).at(start));
     }
-    let half = 4 * (2 * rank as usize + 4);
-    let bytes = &mut [0; 8 * MAX_WORDS];
-    bytes[..half].copy_from_slice(input.read_slice(half)?);
-    let narrow = LittleEndianWords::are_narrow(&bytes[..half]);
-    if !narrow {
-        bytes[half..2 * half].copy_from_slice(input.read_slice(half)?);
-    }
-    let words = LittleEndianWords::new(&bytes[..if narrow { half } else { 2 * half }], narrow);
+    // Half of the 64-bit integers take as many bytes as all of the 32-bit ones.
+    let half = rank as usize + 2;
+    let mut longs = [[0; 8]; MAX_WORDS];
+    let mut fill = |longs: &mut [[u8; 8]]| {
+        longs.iter_mut().try_for_each(|long| input.read_long().map(|n| *long = n.to_le_bytes()))
+    };
+    fill(&mut longs[..half])?;
+    let narrow = LittleEndianWords::are_narrow(longs[..half].as_flattened());
+    let end = if narrow { half } else { 2 * half };
+    fill(&mut longs[half..end])?;
+    let words = LittleEndianWords::new(longs[..end].as_flattened(), narrow);
     Ok((ordinal, words.layout().map_err(|error| error.at(start + 8))?, words.generation()))
 }
 

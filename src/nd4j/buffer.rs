@@ -29,7 +29,7 @@ pub(super) struct BufferHeader {
 impl BufferHeader {
     /// Reads a header whose first two bytes, `mode_len`, have been read.
     /// `has_elements` says that the shape rules out an empty buffer.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn read(
         input: &mut DataInput<'_>,
         mode_len: u16,
@@ -65,7 +65,7 @@ impl BufferHeader {
         Ok(Self { generation: Generation::Beta2To3, count: lower_half as usize, data_type })
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn write(out: &mut DataOutput<'_>, count: usize, data_type: DataType) -> Result<()> {
         if data_type == DataType::Utf8 {
             let message = "ND4J's stream form cannot hold strings; write a FlatArray";
@@ -97,7 +97,7 @@ fn mode_named(name: &[u8]) -> Option<Generation> {
 }
 
 /// Reads the `len` bytes of a `writeUTF` string and looks them up. All of ND4J's names are ASCII.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn read_name<T>(
     input: &mut DataInput<'_>,
     len: u16,
@@ -115,5 +115,8 @@ pub(super) fn read_name<T>(
 
 #[cold]
 fn unknown_name(what: &str, name: &[u8]) -> Error {
-    Error::invalid_data(format!("{:?} is not a known ND4J {what}", String::from_utf8_lossy(name)))
+    Error::invalid_data(format!(
+        "{:?} is not an ND4J {what} that can be read",
+        String::from_utf8_lossy(name)
+    ))
 }

@@ -1,4 +1,5 @@
 //! The ND4J types, against bytes that Java wrote.
+#![cfg(feature = "std")]
 
 mod array;
 mod binary_serde;

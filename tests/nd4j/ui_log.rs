@@ -49,7 +49,6 @@ fn both_layouts_are_read_and_written_as_java_does() {
             writer.write(event).unwrap();
         }
         assert_eq!(events.next(), None);
-        drop(writer);
         assert_eq!(fs::read(&path).unwrap(), vector.bytes, "{}", vector.name);
     }
 }
@@ -140,10 +139,10 @@ fn appending_never_harms_a_file() {
 
     fs::write(&path, &whole).unwrap();
     let mut writer = UiLogWriter::append(&path).unwrap();
-    assert_fails(UiLogWriter::append(&path), ErrorKind::Io, "another writer");
+    let mut rival = UiLogWriter::append(&path).unwrap();
     let added = [scalar("loss", 0.25), scalar("new", 1.0)];
     added.iter().for_each(|event| writer.write(event).unwrap());
-    drop(writer);
+    assert_fails(rival.write(&scalar("other", 0.0)), ErrorKind::Io, "another writer");
     let after = fs::read(&path).unwrap();
     assert!(after.starts_with(&whole));
     assert_eq!(frame_ends(&after).len(), frame_ends(&whole).len() + 3);

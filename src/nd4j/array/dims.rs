@@ -1,58 +1,40 @@
-//! One number for each dimension, with no allocation at the usual ranks.
+//! A size and a stride for each dimension, with no allocation at the usual ranks.
 
-use std::fmt;
-use std::ops::{Deref, DerefMut};
-
-/// Covers everything up to a 3-D convolution's weights.
-const INLINE: usize = 5;
+/// Keeps a whole array within the 128 bytes that are moved without a call.
+const INLINE: usize = 4;
 
 #[derive(Clone)]
-pub(super) enum Dims<T> {
-    Inline(u8, [T; INLINE]),
-    Heap(Box<[T]>),
+pub(super) enum Dims {
+    Inline(u8, [usize; INLINE], [i64; INLINE]),
+    Heap(Box<[usize]>, Box<[i64]>),
 }
 
-impl<T: Copy + Default> Dims<T> {
+impl Dims {
+    /// `dim` gives the size and the stride of an axis.
     #[inline]
-    pub(super) fn zeros(rank: usize) -> Self {
-        if rank <= INLINE {
-            Self::Inline(rank as u8, [T::default(); INLINE])
-        } else {
-            Self::Heap(vec![T::default(); rank].into())
+    pub(super) fn from_fn(rank: usize, dim: impl Fn(usize) -> (usize, i64)) -> Self {
+        if rank > INLINE {
+            return Self::on_heap(rank, &dim);
         }
+        let dims: [_; INLINE] =
+            std::array::from_fn(|axis| if axis < rank { dim(axis) } else { (0, 0) });
+        Self::Inline(rank as u8, dims.map(|dim| dim.0), dims.map(|dim| dim.1))
     }
 
-    pub(super) fn from_slice(values: &[T]) -> Self {
-        let mut dims = Self::zeros(values.len());
-        dims.copy_from_slice(values);
-        dims
+    #[cold]
+    fn on_heap(rank: usize, dim: &dyn Fn(usize) -> (usize, i64)) -> Self {
+        let (sizes, strides): (Vec<_>, Vec<_>) = (0..rank).map(dim).unzip();
+        Self::Heap(sizes.into(), strides.into())
     }
-}
-
-impl<T> Deref for Dims<T> {
-    type Target = [T];
 
     #[inline]
-    fn deref(&self) -> &[T] {
+    pub(super) fn get(&self) -> (&[usize], &[i64]) {
         match self {
-            Self::Inline(rank, values) => &values[..usize::from(*rank)],
-            Self::Heap(values) => values,
+            Self::Inline(rank, sizes, strides) => {
+                let rank = usize::from(*rank).min(INLINE);
+                (&sizes[..rank], &strides[..rank])
+            }
+            Self::Heap(sizes, strides) => (sizes, strides),
         }
-    }
-}
-
-impl<T> DerefMut for Dims<T> {
-    #[inline]
-    fn deref_mut(&mut self) -> &mut [T] {
-        match self {
-            Self::Inline(rank, values) => &mut values[..usize::from(*rank)],
-            Self::Heap(values) => values,
-        }
-    }
-}
-
-impl<T: fmt::Debug> fmt::Debug for Dims<T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.deref().fmt(f)
     }
 }

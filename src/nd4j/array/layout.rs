@@ -44,12 +44,9 @@ impl Order {
 /// ```
 #[derive(Clone)]
 pub struct Layout {
-    shape: Dims<usize>,
-    strides: Dims<i64>,
+    dims: Dims,
     order: Order,
     len: usize,
-    /// One more than the furthest position of an element.
-    span: usize,
     pub(super) notation: Notation,
 }
 
@@ -60,7 +57,7 @@ impl Layout {
     ///
     /// `InvalidValue` for more than 32 dimensions, or a shape whose product overflows.
     pub fn new(shape: &[usize], order: Order) -> Result<Self> {
-        element_count(shape, ErrorKind::InvalidValue)?;
+        element_count(shape.iter().copied(), ErrorKind::InvalidValue)?;
         Ok(Self::contiguous(shape, order))
     }
 
@@ -75,57 +72,41 @@ impl Layout {
             let message = format!("{} strides for {} dimensions", strides.len(), shape.len());
             return Err(Error::new(ErrorKind::InvalidValue, message));
         }
-        let (shape, strides) = (Dims::from_slice(shape), Dims::from_slice(strides));
-        Self::checked(shape, strides, order, Notation::PLAIN, ErrorKind::InvalidValue)
+        let len = checked_len(
+            shape.iter().copied().zip(strides.iter().copied()),
+            ErrorKind::InvalidValue,
+        )?;
+        let dims = Dims::from_fn(shape.len(), |axis| (shape[axis], strides[axis]));
+        Ok(Self::from_checked(dims, len, order, Notation::PLAIN))
     }
 
-    #[inline(always)]
-    pub(super) fn checked(
-        shape: Dims<usize>,
-        strides: Dims<i64>,
-        order: Order,
-        notation: Notation,
-        fault: ErrorKind,
-    ) -> Result<Self> {
-        let len = element_count(&shape, fault)?;
-        let span = if len == 0 { Some(0) } else { span(&shape, &strides) };
-        let Some(span) = span else {
-            let message = format!("strides {strides:?} of shape {shape:?} point outside the data");
-            return Err(Error::new(fault, message));
-        };
-        if len > span.saturating_mul(MAX_BROADCAST) {
-            let message = format!(
-                "strides {strides:?} repeat {span} stored elements to fill shape {shape:?}; \
-                 the limit is {MAX_BROADCAST} times each"
-            );
-            return Err(Error::new(ErrorKind::LimitExceeded, message));
-        }
-        Ok(Self { shape, strides, order, len, span, notation })
+    /// `len` is what [`checked_len`] gave for `dims`.
+    #[inline]
+    pub(super) fn from_checked(dims: Dims, len: usize, order: Order, notation: Notation) -> Self {
+        Self { dims, order, len, notation }
     }
 
     /// `shape` must have passed [`element_count`].
     pub(in crate::nd4j) fn contiguous(shape: &[usize], order: Order) -> Self {
-        let mut strides = Dims::zeros(shape.len());
-        let mut step = 1;
-        for axis in order.axes(shape.len()) {
-            strides[axis] = step as i64;
-            step *= shape[axis].max(1);
-        }
-        let (shape, len) = (Dims::from_slice(shape), shape.iter().product());
-        Self { shape, strides, order, len, span: len, notation: Notation::PLAIN }
+        let stride = |axis| {
+            let faster = order.axes(shape.len()).take_while(|&other| other != axis);
+            faster.map(|other| shape[other].max(1) as i64).product()
+        };
+        let dims = Dims::from_fn(shape.len(), |axis| (shape[axis], stride(axis)));
+        Self::from_checked(dims, shape.iter().product(), order, Notation::PLAIN)
     }
 
     /// The size of each dimension. A scalar has none.
     #[inline]
     pub fn shape(&self) -> &[usize] {
-        &self.shape
+        self.dims.get().0
     }
 
     /// How many elements apart the neighbours along each dimension are stored. The stride of a
     /// dimension of size 1 means nothing, and is kept as it was read.
     #[inline]
     pub fn strides(&self) -> &[i64] {
-        &self.strides
+        self.dims.get().1
     }
 
     /// The order that the array declares.
@@ -149,7 +130,7 @@ impl Layout {
     /// Whether the elements follow one another in `order`, with no gaps. A vector's do in both.
     #[inline]
     pub fn is_contiguous(&self, order: Order) -> bool {
-        let (shape, strides) = (self.shape(), self.strides());
+        let (shape, strides) = self.dims.get();
         let mut step = 1;
         self.is_empty()
             || order.axes(shape.len()).all(|axis| {
@@ -162,7 +143,7 @@ impl Layout {
     /// Where the element at `index` is stored. `None` if the index is outside the shape.
     #[inline]
     pub fn position(&self, index: &[usize]) -> Option<usize> {
-        let inside = index.len() == self.shape.len()
+        let inside = index.len() == self.shape().len()
             && index.iter().zip(self.shape()).all(|(at, size)| at < size);
         inside.then(|| index.iter().zip(self.strides()).map(|(&at, &by)| at * by as usize).sum())
     }
@@ -176,9 +157,9 @@ impl Layout {
     /// The fastest axis in `order`, and the position at which each run along it starts.
     pub(super) fn runs(&self, order: Order) -> (Axis, impl Iterator<Item = usize> + use<>) {
         let mut axes = order
-            .axes(self.shape.len())
-            .filter(|&axis| self.shape[axis] > 1)
-            .map(|axis| Axis { size: self.shape[axis], stride: self.strides[axis] as usize });
+            .axes(self.shape().len())
+            .filter(|&axis| self.shape()[axis] > 1)
+            .map(|axis| Axis { size: self.shape()[axis], stride: self.strides()[axis] as usize });
         let fastest = axes.next().unwrap_or(Axis { size: 1, stride: 1 });
         let mut slower: Vec<(Axis, usize)> = axes.map(|axis| (axis, 0)).collect();
         let mut next = 0;
@@ -201,16 +182,21 @@ impl Layout {
     /// Checks that every position lies among `stored` elements.
     #[inline]
     pub(in crate::nd4j) fn check_within(&self, stored: usize, fault: ErrorKind) -> Result<()> {
-        if self.span <= stored && (stored == 0 || !self.is_empty()) {
+        let (shape, strides) = self.dims.get();
+        let dims = shape.iter().copied().zip(strides.iter().copied());
+        let needed = if self.is_empty() { 0 } else { span(dims).unwrap_or(usize::MAX) };
+        if needed <= stored && (stored == 0 || needed > 0) {
             return Ok(());
         }
-        let Self { shape, strides, span, .. } = self;
-        let message = format!(
-            "shape {shape:?} with strides {strides:?} needs {span} elements, \
-             but the data has {stored}"
-        );
-        Err(Error::new(fault, message))
+        Err(outside_data(self, needed, stored, fault))
     }
+}
+
+#[cold]
+fn outside_data(layout: &Layout, needed: usize, stored: usize, fault: ErrorKind) -> Error {
+    let (shape, strides) = layout.dims.get();
+    let described = format!("shape {shape:?} with strides {strides:?}");
+    Error::new(fault, format!("{described} needs {needed} elements, but the data has {stored}"))
 }
 
 #[derive(Clone, Copy)]
@@ -219,27 +205,66 @@ pub(super) struct Axis {
     pub(super) stride: usize,
 }
 
+/// The element count of these sizes and strides, if an array can have them.
 #[inline]
-fn element_count(shape: &[usize], fault: ErrorKind) -> Result<usize> {
-    if shape.len() > MAX_RANK {
-        let message = format!("{} dimensions; ND4J allows {MAX_RANK}", shape.len());
-        return Err(Error::new(fault, message));
-    }
-    // A zero must not hide an overflow among the other sizes, which strides are made from.
-    let product = shape
-        .iter()
-        .try_fold(1isize, |product, &size| product.checked_mul(isize::try_from(size.max(1)).ok()?));
-    match product {
-        Some(_) if shape.iter().any(|&size| size == 0) => Ok(0),
-        Some(product) => Ok(product as usize),
-        None => Err(Error::new(fault, format!("the product of shape {shape:?} overflows"))),
+pub(super) fn checked_len(
+    dims: impl ExactSizeIterator<Item = (usize, i64)> + Clone,
+    fault: ErrorKind,
+) -> Result<usize> {
+    let len = element_count(dims.clone().map(|dim| dim.0), fault)?;
+    match span(dims.clone()) {
+        _ if len == 0 => Ok(0),
+        Some(span) if len <= span.saturating_mul(MAX_BROADCAST) => Ok(len),
+        span => Err(bad_strides(dims.unzip(), span, fault)),
     }
 }
 
+#[cold]
+fn bad_strides(
+    (shape, strides): (Vec<usize>, Vec<i64>),
+    span: Option<usize>,
+    fault: ErrorKind,
+) -> Error {
+    let Some(span) = span else {
+        let message = format!("strides {strides:?} of shape {shape:?} point outside the data");
+        return Error::new(fault, message);
+    };
+    let message = format!(
+        "strides {strides:?} repeat {span} stored elements to fill shape {shape:?}; \
+         the limit is {MAX_BROADCAST} times each"
+    );
+    Error::new(ErrorKind::LimitExceeded, message)
+}
+
 #[inline]
-fn span(shape: &[usize], strides: &[i64]) -> Option<usize> {
-    let mut axes = shape.iter().zip(strides).filter(|&(&size, _)| size > 1);
-    axes.try_fold(1usize, |span, (&size, &stride)| {
+fn element_count(
+    shape: impl ExactSizeIterator<Item = usize> + Clone,
+    fault: ErrorKind,
+) -> Result<usize> {
+    // A zero must not hide an overflow among the other sizes, which strides are made from.
+    let (mut product, mut has_zero) = (1usize, false);
+    for size in shape.clone() {
+        product = product.saturating_mul(size.max(1));
+        has_zero |= size == 0;
+    }
+    if shape.len() > MAX_RANK || product > isize::MAX as usize {
+        return Err(bad_shape(shape.collect(), fault));
+    }
+    Ok(if has_zero { 0 } else { product })
+}
+
+#[cold]
+fn bad_shape(shape: Vec<usize>, fault: ErrorKind) -> Error {
+    if shape.len() > MAX_RANK {
+        return Error::new(fault, format!("{} dimensions; ND4J allows {MAX_RANK}", shape.len()));
+    }
+    Error::new(fault, format!("the product of shape {shape:?} overflows"))
+}
+
+/// One more than the furthest position of an element.
+#[inline]
+fn span(dims: impl Iterator<Item = (usize, i64)>) -> Option<usize> {
+    dims.filter(|&(size, _)| size > 1).try_fold(1usize, |span, (size, stride)| {
         span.checked_add((size - 1).checked_mul(usize::try_from(stride).ok()?)?)
     })
 }
@@ -247,8 +272,8 @@ fn span(shape: &[usize], strides: &[i64]) -> Option<usize> {
 impl fmt::Debug for Layout {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Layout")
-            .field("shape", &self.shape)
-            .field("strides", &self.strides)
+            .field("shape", &self.shape())
+            .field("strides", &self.strides())
             .field("order", &self.order)
             .finish()
     }

@@ -2,6 +2,7 @@
 //! `r, sizes.., strides.., extras, element-wise stride, order`.
 
 use super::dims::Dims;
+use super::layout::checked_len;
 use super::{Layout, Order};
 use crate::nd4j::limits::MAX_RANK;
 use crate::nd4j::{DataType, Generation};
@@ -17,8 +18,9 @@ const COLUMN_MAJOR: i64 = b'f' as i64;
 /// What a shape info holds besides the layout, kept so that it is written back as it was read.
 #[derive(Clone, Copy)]
 pub(super) struct Notation {
-    /// The bits of extras that say neither the type nor that the array is empty.
-    other_bits: i64,
+    /// The bits of extras that say neither the type nor that the array is empty. ND4J's flags are
+    /// all in the lower half.
+    other_bits: u32,
     /// ND4J's cached hint, which is 1 or "unknown".
     element_wise_stride: i8,
     /// The rank is written as 0, although the layout's shape is `[0]`.
@@ -65,7 +67,7 @@ impl<'a> LittleEndianWords<'a> {
         if narrow { Self::Narrow(bytes.as_chunks().0) } else { Self::Wide(bytes.as_chunks().0) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(in crate::nd4j) fn layout(self) -> Result<Layout> {
         match self {
             Self::Narrow(words) => parse(words, |word| i32::from_le_bytes(word).into()),
@@ -88,7 +90,7 @@ impl<'a> LittleEndianWords<'a> {
 }
 
 /// Reads a shape info whose integers `value` decodes.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(in crate::nd4j) fn parse<W: Copy>(words: &[W], value: impl Fn(W) -> i64) -> Result<Layout> {
     let &[rank, ref dims @ .., extras, element_wise_stride, order] = words else {
         return Err(wrong_word_count(words.len()));
@@ -111,26 +113,29 @@ pub(in crate::nd4j) fn parse<W: Copy>(words: &[W], value: impl Fn(W) -> i64) -> 
 
     let marked_empty = extras & EMPTY_BIT != 0;
     let rankless_empty = marked_empty && rank == 0;
-    let rank = dims.len() / 2 + usize::from(rankless_empty);
-    let (mut shape, mut strides) = (Dims::zeros(rank), Dims::zeros(rank));
-    let (size_words, stride_words) = dims.split_at(dims.len() / 2);
-    for (size, &word) in shape.iter_mut().zip(size_words) {
-        *size = usize::try_from(value(word))
-            .map_err(|_| Error::invalid_data(format!("a dimension has size {}", value(word))))?;
+    let (sizes, strides) = dims.split_at(dims.len() / 2);
+    if let Some(size) =
+        sizes.iter().map(|&size| value(size)).find(|&size| usize::try_from(size).is_err())
+    {
+        return Err(Error::invalid_data(format!("a dimension has size {size}")));
     }
-    strides.iter_mut().zip(stride_words).for_each(|(stride, &word)| *stride = value(word));
+    let dim = |axis: usize| (value(sizes[axis]) as usize, value(strides[axis]));
+    let len = checked_len((0..sizes.len()).map(dim), ErrorKind::InvalidData)?;
+    if marked_empty && len > 0 && !rankless_empty {
+        return Err(Error::invalid_data(format!("an array of {len} elements is marked empty")));
+    }
 
     let notation = Notation {
-        other_bits: extras & !(DataType::ALL_EXTRAS_BITS | EMPTY_BIT),
+        other_bits: (extras & !(DataType::ALL_EXTRAS_BITS | EMPTY_BIT)) as u32,
         element_wise_stride: value(element_wise_stride).clamp(-1, 1) as i8,
         rankless_empty,
         six_words,
     };
-    let layout = Layout::checked(shape, strides, order, notation, ErrorKind::InvalidData)?;
-    if marked_empty && !layout.is_empty() {
-        return Err(Error::invalid_data(format!("shape {:?} is marked empty", layout.shape())));
-    }
-    Ok(layout)
+    Ok(if rankless_empty {
+        Layout::from_checked(Dims::from_fn(1, |_| (0, 1)), 0, order, notation)
+    } else {
+        Layout::from_checked(Dims::from_fn(sizes.len(), dim), len, order, notation)
+    })
 }
 
 #[cold]
@@ -173,7 +178,7 @@ impl Layout {
     }
 
     /// Gives each integer of the shape info to `put`. Old generations state no `data_type`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(in crate::nd4j) fn shape_info(
         &self,
         data_type: Option<DataType>,
@@ -184,7 +189,9 @@ impl Layout {
         put(self.stated_rank() as i64)?;
         shape.iter().try_for_each(|&size| put(size as i64))?;
         strides.iter().try_for_each(|&stride| put(stride))?;
-        put(self.notation.other_bits | empty_bit | data_type.map_or(0, DataType::extras_bits))?;
+        put(i64::from(self.notation.other_bits)
+            | empty_bit
+            | data_type.map_or(0, DataType::extras_bits))?;
         put(self.notation.element_wise_stride.into())?;
         put(if self.order() == Order::RowMajor { ROW_MAJOR } else { COLUMN_MAJOR })
     }

@@ -118,7 +118,7 @@ impl FlatArray {
         Self::from_table(table::FlatBuffer::new(bytes).root()?)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn from_table(table: table::Table<'_, '_>) -> Result<Self> {
         FlatArrayView::from_table(table)?.into_owned()
     }

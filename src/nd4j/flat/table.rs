@@ -45,17 +45,17 @@ impl<'a> FlatBuffer<'a> {
         Self { bytes, allowance: Cell::new(bytes.len().saturating_mul(MAX_FLATBUFFER_SHARING)) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(in crate::nd4j) fn root(&self) -> Result<Table<'_, 'a>> {
         self.table_behind(0)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn verifier(&self) -> Verifier<'static, 'a> {
         Verifier::new(&OPTIONS, self.bytes)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn charge(&self, cost: usize, position: usize) -> Result<()> {
         let left = self.allowance.get().checked_sub(cost).ok_or_else(|| overshared(position))?;
         self.allowance.set(left);
@@ -63,13 +63,13 @@ impl<'a> FlatBuffer<'a> {
     }
 
     /// Where the offset stored at `position` leads.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn follow(&self, position: usize) -> Result<usize> {
         let offset = self.verifier().get_uoffset(position).map_err(|e| refused(e, position))?;
         Ok(position.saturating_add(offset as usize))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn table_behind(&self, offset_position: usize) -> Result<Table<'_, 'a>> {
         let position = self.follow(offset_position)?;
         let mut verifier = self.verifier();
@@ -83,7 +83,7 @@ impl<'a> FlatBuffer<'a> {
         Ok(Table { buffer: self, position, fields })
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn vector_behind(&self, offset_position: usize, item_size: usize) -> Result<Range<usize>> {
         let position = self.follow(offset_position)?;
         let mut verifier = self.verifier();
@@ -112,18 +112,18 @@ pub(in crate::nd4j) struct Table<'b, 'a> {
 
 impl<'b, 'a> Table<'b, 'a> {
     /// The whole FlatBuffer, which positions and ranges refer to.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(in crate::nd4j) fn bytes(&self) -> &'a [u8] {
         self.buffer.bytes
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(in crate::nd4j) fn position(&self) -> u64 {
         self.position as u64
     }
 
     /// Where the field in `slot` is, if it is present.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(in crate::nd4j) fn field(&self, slot: usize) -> Option<usize> {
         (self.fields[slot] != 0).then(|| self.position + usize::from(self.fields[slot]))
     }
@@ -134,7 +134,7 @@ impl<'b, 'a> Table<'b, 'a> {
     }
 
     /// An absent scalar is 0 in all of ND4J's tables.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(in crate::nd4j) fn scalar<T: Primitive + Default>(&self, slot: usize) -> Result<T> {
         let Some(position) = self.field(slot) else { return Ok(T::default()) };
         self.buffer.verifier().in_buffer::<T>(position).map_err(|e| refused(e, position))?;
@@ -142,7 +142,7 @@ impl<'b, 'a> Table<'b, 'a> {
     }
 
     /// Where the items of a vector of scalars lie.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(in crate::nd4j) fn vector(
         &self,
         slot: usize,

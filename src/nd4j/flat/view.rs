@@ -53,7 +53,7 @@ impl<'a> FlatArrayView<'a> {
         Self::from_table(FlatBuffer::new(bytes).root()?)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(in crate::nd4j) fn from_table(table: Table<'_, 'a>) -> Result<Self> {
         let mut header = Header::read(table)?;
         let (mut data, mut offsets) = (&table.bytes()[header.buffer.clone()], None);
@@ -125,13 +125,13 @@ impl<'a> FlatArrayView<'a> {
         Ok(NdArray::from_checked(self.header.layout.clone(), self.elements()?))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn into_owned(self) -> Result<FlatArray> {
         let elements = self.elements()?;
         Ok(self.header.with_elements(elements))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn elements(&self) -> Result<Elements> {
         match self.offsets {
             Some(offsets) => Ok(offsets.strings(self.data).into()),
@@ -140,7 +140,7 @@ impl<'a> FlatArrayView<'a> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn input(&self, from: usize) -> DataInput<'a> {
         DataInput::new(&self.data[from..])
             .little_endian(self.byte_order() == ByteOrder::LittleEndian)
@@ -149,7 +149,7 @@ impl<'a> FlatArrayView<'a> {
 
 impl Header {
     /// Looks at none of the elements.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn read(table: Table<'_, '_>) -> Result<Self> {
         let at_table = |error: Error| error.at(table.position());
         let (layout, generation) = read_shape(table).map_err(|e| at_table(e).in_field("shape"))?;
@@ -174,7 +174,7 @@ impl Header {
         Ok(header)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn check_buffer(&mut self) -> Result<()> {
         let (len, byte_len) = (self.layout.len(), self.buffer.len());
         self.encoding.stored_as_floats = self.encoding.may_hold_floats()
@@ -191,7 +191,7 @@ impl Header {
         self.layout.check_within(byte_len >> size.trailing_zeros(), ErrorKind::InvalidData)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn stored_size(&self) -> Option<usize> {
         if self.encoding.stored_as_floats { Some(4) } else { self.data_type.size() }
     }
@@ -203,7 +203,7 @@ impl Header {
     }
 
     /// Reads a plain buffer.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn read_elements(&self, input: &mut DataInput<'_>) -> Result<Elements> {
         let count = self.stored_size().map_or(0, |size| self.buffer.len() >> size.trailing_zeros());
         let little_endian = self.encoding.byte_order == ByteOrder::LittleEndian;
@@ -211,14 +211,14 @@ impl Header {
             .with_little_endian(little_endian, |input| Elements::read(input, self.data_type, count))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn with_elements(self, elements: Elements) -> FlatArray {
         FlatArray { array: NdArray::from_checked(self.layout, elements), encoding: self.encoding }
     }
 }
 
 /// The vector's length counts integers of either width, so the narrow reading is verified first.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(in crate::nd4j) fn read_shape(table: Table<'_, '_>) -> Result<(Layout, Generation)> {
     let range = table.vector(slot::SHAPE, 4)?.unwrap_or_default();
     if !shape_info::is_word_count(range.len() / 4) {

@@ -20,7 +20,7 @@ pub(super) enum Data {
 }
 
 impl Header {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn read(input: &mut DataInput<'_>) -> Result<Self> {
         let (layout, shape_generation, extras) = match input.read_unsigned_short()? {
             0 => (read_earliest_shape(input)?, Generation::UpToBeta, 0),
@@ -60,7 +60,7 @@ impl Header {
     }
 
     /// Reads the elements that follow.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn read_array(self, input: &mut DataInput<'_>) -> Result<NdArray> {
         let elements = match self.data {
             Data::Plain { data_type, count } => Elements::read(input, data_type, count)?,
@@ -70,7 +70,7 @@ impl Header {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn read_shape_buffer(
     input: &mut DataInput<'_>,
     mode_len: u16,
@@ -151,7 +151,7 @@ fn read_payload_header(
     Ok(Box::new(header))
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn write_shape_buffer(
     out: &mut DataOutput<'_>,
     layout: &Layout,

@@ -1,8 +1,8 @@
 //! Writes a UI log.
 
 use std::collections::HashMap;
-use std::fs::{File, TryLockError};
-use std::io::{self, BufReader, Seek, SeekFrom, Write};
+use std::fs::File;
+use std::io::{BufReader, Write};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -28,8 +28,8 @@ use crate::{Error, ErrorKind, Result};
 #[derive(Debug)]
 pub struct UiLogWriter<W> {
     writer: W,
-    /// Takes the log back to this many bytes.
-    truncate: fn(&mut W, u64) -> io::Result<()>,
+    /// A second handle on the log, if it is a file, to check and to restore its length.
+    file: Option<File>,
     len: u64,
     is_beta4: bool,
     indices: HashMap<Arc<str>, i32>,
@@ -44,17 +44,11 @@ impl UiLogWriter<File> {
     ///
     /// # Errors
     ///
-    /// If the file is not a UI log, or another of these writers has it. `UnexpectedEnd` if its last
-    /// frame is unfinished: a trainer may still be writing that. If none is, cut the file to the
-    /// error's offset.
+    /// If the file is not a UI log. `UnexpectedEnd` if its last frame is unfinished: a trainer may
+    /// still be writing that. If none is, cut the file to the error's offset.
     pub fn append(path: impl AsRef<Path>) -> Result<Self> {
         file::naming(path.as_ref(), || {
-            let file =
-                File::options().read(true).write(true).create(true).truncate(false).open(&path)?;
-            file.try_lock().map_err(|error| match error {
-                TryLockError::WouldBlock => Error::new(ErrorKind::Io, "the log has another writer"),
-                TryLockError::Error(error) => error.into(),
-            })?;
+            let file = File::options().read(true).append(true).create(true).open(&path)?;
             let mut frames = Frames::new(BufReader::new(&file));
             while frames.next_event()?.is_some() {}
             let state = frames.state;
@@ -62,10 +56,7 @@ impl UiLogWriter<File> {
                 let message = format!("{unfinished}; if nothing is writing it, cut the file there");
                 return Err(Error::new(ErrorKind::UnexpectedEnd, message).at(unfinished.offset));
             }
-            Self::resume(file, state, |file, len| {
-                file.set_len(len)?;
-                file.seek(SeekFrom::Start(len)).map(drop)
-            })
+            Self::resume(file.try_clone()?, Some(file), state)
         })
     }
 }
@@ -77,18 +68,14 @@ impl<W: Write> UiLogWriter<W> {
     ///
     /// Those of `writer`.
     pub fn new(writer: W) -> Result<Self> {
-        Self::resume(writer, LogState::default(), |_, _| Err(io::ErrorKind::Unsupported.into()))
+        Self::resume(writer, None, LogState::default())
     }
 
-    fn resume(
-        writer: W,
-        state: LogState,
-        truncate: fn(&mut W, u64) -> io::Result<()>,
-    ) -> Result<Self> {
+    fn resume(writer: W, file: Option<File>, state: LogState) -> Result<Self> {
         let LogState { len, events_started, is_beta4, names, .. } = state;
         let next_index = names.keys().max().map_or(Some(0), |last| last.checked_add(1));
         let indices = names.into_iter().map(|(index, name)| (name, index)).collect();
-        let mut log = Self { writer, truncate, len, is_beta4, indices, next_index, broken: false };
+        let mut log = Self { writer, file, len, is_beta4, indices, next_index, broken: false };
         if !events_started {
             let mut marker = Vec::new();
             frames::append_start_marker(&mut marker)?;
@@ -102,7 +89,7 @@ impl<W: Write> UiLogWriter<W> {
     /// # Errors
     ///
     /// Those of the writer; unless it is a file from [`append`](Self::append), later calls then fail
-    /// too. `InvalidValue` for a scalar that is not one, and `LimitExceeded` for a name over
+    /// too. `Io` if something else has changed that file. `InvalidValue` for a scalar that is not one, and `LimitExceeded` for a name over
     /// [`MAX_NAME_BYTES`](crate::nd4j::limits::MAX_NAME_BYTES).
     pub fn write(&mut self, event: &UiEvent) -> Result<()> {
         let &UiEvent { ref name, subtype, timestamp, iteration, epoch, ref value } = event;
@@ -169,8 +156,15 @@ impl<W: Write> UiLogWriter<W> {
         if self.broken {
             return Err(Error::new(ErrorKind::Io, "an earlier write left the log unfinished"));
         }
+        // Another writer may have registered names, whose indices ours would then clash with.
+        if let Some(file) = &self.file
+            && file.metadata()?.len() != self.len
+        {
+            let message = "another writer has changed the log; open it again";
+            return Err(Error::new(ErrorKind::Io, message));
+        }
         if let Err(error) = self.writer.write_all(frames).and_then(|()| self.writer.flush()) {
-            self.broken = (self.truncate)(&mut self.writer, self.len).is_err();
+            self.broken = self.file.as_ref().is_none_or(|file| file.set_len(self.len).is_err());
             return Err(Error::from(error).at(self.len));
         }
         self.len += frames.len() as u64;

@@ -40,7 +40,9 @@ fn nd4j_reads(name: &str, array: &NdArray) -> bool {
     let is_rows = array.layout().order() == Order::RowMajor;
     match (name.rsplit('.').next().unwrap(), array.data_type()) {
         _ if name.contains("-GZIP") || name.contains("-NOOP") => true,
-        ("serde", Long | Bool | BFloat16 | UInt16 | UInt32 | UInt64 | Utf8) => false,
+        // It copies longs by way of doubles.
+        ("serde", Long) => name.starts_with("small"),
+        ("serde", Bool | BFloat16 | UInt16 | UInt32 | UInt64 | Utf8) => false,
         ("flat", _) if array.is_empty() => true,
         ("flat", UInt32 | UInt64) => false,
         ("flat", BFloat16 | UInt16) => is_rows && name.contains("-LE"),
@@ -82,6 +84,8 @@ fn arrays_of_every_type_go_both_ways_in_every_form() {
         send(name, &fresh, description);
     }
 
+    let longs = NdArray::vector(vec![-1i64 << 53, 7]);
+    send("small-longs.serde".into(), &longs, describe(&longs));
     let gaps = Layout::with_strides(&[2, 2], &[1, 3], Order::RowMajor).unwrap();
     let strided = NdArray::with_layout(gaps, vec![1f32, 2., 3., 4., 5.]).unwrap();
     let halves = NdArray::new(&[2, 2], [1., 4., 2., 5.].map(f16::from_f32).to_vec()).unwrap();

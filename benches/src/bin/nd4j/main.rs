@@ -117,7 +117,8 @@ fn main() {
             if let Some(row) = bench.row(&file_row, size) {
                 fs::write(&path, &*bytes).unwrap();
                 let row = row.ours(|| (form.read_file)(&path));
-                run_against_copy(row.peer("memcpy", "fs::read", || fs::read(&path).unwrap()));
+                let row = row.peer("memcpy", "fs::read", || fs::read(&path).unwrap());
+                row.target("ND4J", Target::Faster(2.0)).run();
             }
             let memory_row = format!("{file_row}, {size_name}");
             if count >= 1_000_000 && memory.wants(&memory_row) {

@@ -150,13 +150,12 @@ impl<'de> Deserialize<'de> for Bomb {
 }
 
 #[test]
-fn a_panic_while_writing_keeps_what_the_vector_held() {
+fn a_panic_while_writing_leaves_the_vector_as_it_was() {
     for len in [0, 3, 10_000] {
         let mut vec = vec![1, 2, 3];
         let value = (vec![1i64; len], Bomb(String::new()));
         catch_unwind(AssertUnwindSafe(|| append_to_vec(&mut vec, &value))).unwrap_err();
-        let whole = [vec![1, 2, 3], to_vec(&value.0).unwrap()].concat();
-        assert!(vec.len() >= 3 && whole.starts_with(&vec), "the vector has bytes nobody wrote");
+        assert_eq!(vec, [1, 2, 3]);
     }
 }
 

@@ -118,3 +118,16 @@ fn a_record_is_delivered_without_waiting_for_the_next() {
         assert_eq!(to_vec(&record.unwrap()).unwrap(), bytes);
     }
 }
+
+#[test]
+fn a_writer_that_is_handed_over_is_flushed_so_that_its_failure_is_seen() {
+    let buffered = io::BufWriter::new(failing(Vec::new(), 2));
+    assert_is_the_failure(&to_writer(buffered, &1i32).unwrap_err());
+}
+
+#[test]
+fn a_borrowed_writer_is_left_to_its_owner_to_flush() {
+    let mut buffered = io::BufWriter::new(Vec::new());
+    to_writer(&mut buffered, &1i32).unwrap();
+    assert_eq!((buffered.buffer(), buffered.get_ref().len()), (&[0, 0, 0, 1][..], 0));
+}

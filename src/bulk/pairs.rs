@@ -1,7 +1,7 @@
 //! Rows of `(i32, f64)` pairs: apart in memory, interleaved and big-endian on the wire.
 //!
-//! Rows are short and of uneven length, so a loop that stops at the exact end mispredicts on most of
-//! them. These move whole groups instead, and the next row overwrites the excess.
+//! Rows are short and of uneven length, so a loop that stops at the exact end mispredicts on most
+//! of them. These move whole groups instead, and the next row overwrites the excess.
 
 use alloc::vec::Vec;
 use core::mem::MaybeUninit;
@@ -151,7 +151,8 @@ fn decode_each(from: &[u8], columns: &mut [MaybeUninit<i32>], values: &mut [Mayb
     }
 }
 
-/// A group is 24 four-byte words on the wire: a column, then a value's high and low halves, 8 times.
+/// A group is 24 four-byte words on the wire: a column, then a value's high and low halves, 8
+/// times.
 #[cfg(all(target_arch = "x86_64", feature = "std"))]
 mod avx2 {
     use core::arch::x86_64::*;
@@ -220,7 +221,8 @@ mod avx2 {
                     [0, 0, 0, 0, 4, 3, 7, 6],
                 )
             };
-            // SAFETY: `columns` is as long as one vector and `values` as two, and any bits are numbers.
+            // SAFETY: `columns` is as long as one vector and `values` as two, and any bits are
+            // numbers.
             unsafe {
                 columns.as_mut_ptr().cast::<__m256i>().write_unaligned(eight);
                 values.as_mut_ptr().cast::<[__m256i; 2]>().write_unaligned([four(0), four(12)]);

@@ -174,7 +174,8 @@ impl DataInput<'_> {
         Ok(())
     }
 
-    /// The row starts, columns and values of `rows` rows that [`DataOutput::write_pair_rows`] wrote.
+    /// The row starts, columns and values of `rows` rows that [`DataOutput::write_pair_rows`]
+    /// wrote.
     #[cfg_attr(not(feature = "std"), allow(dead_code))]
     pub(crate) fn read_pair_rows(
         &mut self,
@@ -210,7 +211,8 @@ fn swap_pairs(columns: &mut [i32], values: &mut [f64]) {
     values.iter_mut().for_each(|value| *value = f64::from_bits(value.to_bits().swap_bytes()));
 }
 
-/// Follows the counts, so that the pairs can be allocated once. `None` unless all the rows are there.
+/// Follows the counts, so that the pairs can be allocated once. `None` unless all the rows are
+/// there.
 fn find_row_starts(bytes: &[u8], rows: usize) -> Option<Vec<usize>> {
     let mut starts = (rows <= bytes.len() / COUNT).then(|| vec![0; rows + 1])?;
     let (mut rest, mut entries) = (bytes, 0);

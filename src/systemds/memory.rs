@@ -10,10 +10,11 @@ pub(super) fn zeroed<T: Zeroable>(len: u64) -> Result<Vec<T>> {
     zeros.ok_or_else(|| too_large::<T>(len))
 }
 
-/// An empty vector with room for `len` elements.
+/// An empty vector with room for `len` elements, which are about to be written.
 pub(super) fn with_room<T>(len: usize) -> Result<Vec<T>> {
     let mut vector = Vec::new();
     vector.try_reserve_exact(len).map_err(|_| too_large::<T>(len as u64))?;
+    crate::bulk::advise_huge_pages(vector.spare_capacity_mut());
     Ok(vector)
 }
 

@@ -1,4 +1,5 @@
-//! Apache SystemDS (and SystemML): its blocks as serde types, and whole matrices and frames by path.
+//! Apache SystemDS (and SystemML): its blocks as serde types, and whole matrices and frames by
+//! path.
 //!
 //! | Java | Here |
 //! |---|---|

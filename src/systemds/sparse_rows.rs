@@ -8,8 +8,8 @@ use crate::{Error, ErrorKind, Result, with};
 
 /// The rows of SystemDS's `CacheDataOutput.writeSparseRows`, in three flat arrays (CSR).
 ///
-/// Each row is an `i32` count and that many `(i32 column, f64 value)` pairs. Java does not write how
-/// many rows there are, so the serde form puts an `i32` row count first, and
+/// Each row is an `i32` count and that many `(i32 column, f64 value)` pairs. Java does not write
+/// how many rows there are, so the serde form puts an `i32` row count first, and
 /// [`write_bare`](Self::write_bare) and [`read_bare`](Self::read_bare) are Java's bytes alone.
 /// Pairs are kept as given, in any order, zeros included.
 ///

@@ -6,7 +6,7 @@ use super::location::{InFile, Location};
 use super::read::{self, FrameBlocks, MatrixBlocks};
 use super::{DataType, Metadata, Releases, classes};
 use crate::hadoop::sequence_file::{Compression, Header};
-use crate::systemds::{FrameBlock, MatrixBlock};
+use crate::systemds::{FrameBlock, MatrixBlock, SparseRows};
 use crate::{Error, ErrorKind, Result};
 
 /// A matrix or frame on disk: a SequenceFile or a folder of them, and the `.mtd` beside it.
@@ -34,8 +34,8 @@ use crate::{Error, ErrorKind, Result};
 /// # Errors
 /// Every read fails with `InvalidData` on a block that is outside the dimensions, has the wrong
 /// size or comes twice, on missing data that the `.mtd` gives away, and on a wrong checksum; with
-/// `UnexpectedEnd` on a cut file; with `Unsupported` if the data set is of the other [`DataType`] or
-/// its codec's feature is off; and with `Io`. The error names the file.
+/// `UnexpectedEnd` on a cut file; with `Unsupported` if the data set is of the other [`DataType`]
+/// or its codec's feature is off; and with `Io`. The error names the file.
 #[derive(Clone, Debug)]
 pub struct DataSet {
     pub(super) location: Location,
@@ -49,8 +49,8 @@ impl DataSet {
     /// Opens the data set whose file, folder or `.mtd` is at `path`.
     ///
     /// # Errors
-    /// `Io` if the data or the `.mtd` is missing. `Unsupported` for tensors, compressed matrices and
-    /// text formats. `InvalidData` if the `.mtd` is malformed or describes something else.
+    /// `Io` if the data or the `.mtd` is missing. `Unsupported` for tensors, compressed matrices
+    /// and text formats. `InvalidData` if the `.mtd` is malformed or describes something else.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let location = Location::find(path.as_ref())?;
         let file = location.metadata();
@@ -62,7 +62,8 @@ impl DataSet {
         Self::new(location, metadata)
     }
 
-    /// Opens data that has no `.mtd`, or one that is wrong, as a script does that gives `rows` and `cols`.
+    /// Opens data that has no `.mtd`, or one that is wrong, as a script does that gives `rows` and
+    /// `cols`.
     ///
     /// # Errors
     /// As for [`open`](Self::open), and `InvalidValue` for numbers that Java could not hold.
@@ -82,7 +83,8 @@ impl DataSet {
         Ok(Self { location, metadata, parts, releases, compression: first.header().compression() })
     }
 
-    /// Whether `path` is a `.mtd` or has one beside it, so that [`open`](Self::open) is the call for it.
+    /// Whether `path` is a `.mtd` or has one beside it, so that [`open`](Self::open) is the call
+    /// for it.
     pub fn is_at(path: impl AsRef<Path>) -> bool {
         Location::find(path.as_ref()).is_ok_and(|location| location.metadata().exists())
     }
@@ -116,8 +118,9 @@ impl DataSet {
     /// otherwise in memory that follows the non-zeros.
     ///
     /// # Errors
-    /// Those of [every read](Self#errors), and `LimitExceeded` if the matrix does not fit in memory or
-    /// a side is above [`MatrixBlock::MAX_SIDE`]. [`matrix_blocks`](Self::matrix_blocks) has neither limit.
+    /// Those of [every read](Self#errors), and `LimitExceeded` if the matrix does not fit in memory
+    /// or a side is above [`MatrixBlock::MAX_SIDE`]. [`matrix_blocks`](Self::matrix_blocks) has
+    /// neither limit.
     pub fn read_matrix(&self) -> Result<MatrixBlock> {
         self.expect(DataType::Matrix)?;
         read::whole_matrix(self).in_file(self.path())
@@ -126,8 +129,8 @@ impl DataSet {
     /// The matrix's blocks one at a time, in the order of the files. Absent blocks are all zero.
     ///
     /// # Errors
-    /// Those of [every read](Self#errors). That a part is missing is known only at the end, so it is
-    /// the last item.
+    /// Those of [every read](Self#errors). That a part is missing is known only at the end, so it
+    /// is the last item.
     pub fn matrix_blocks(&self) -> Result<MatrixBlocks> {
         self.expect(DataType::Matrix)?;
         Ok(MatrixBlocks::new(self.clone()))
@@ -136,8 +139,8 @@ impl DataSet {
     /// Hands `take` every cell of the matrix in row-major order, a few megabytes of whole rows at a
     /// time, with the number of the first row. Other cores read ahead meanwhile.
     ///
-    /// Memory does not grow with the height, beyond 64 bytes a block. Sparse and compressed blocks are
-    /// held for one row of blocks at a time; plain dense ones are not held at all.
+    /// Memory does not grow with the height, beyond 64 bytes a block. Sparse and compressed blocks
+    /// are held for one row of blocks at a time; plain dense ones are not held at all.
     ///
     /// ```
     /// use serde_dataoutput::systemds::{DataSet, MatrixBlock, write_matrix};
@@ -155,14 +158,44 @@ impl DataSet {
     /// ```
     ///
     /// # Errors
-    /// The first error of `take`, those of [every read](Self#errors), and `LimitExceeded` if two rows do
-    /// not fit in memory. That a part is missing is known only after the last row.
+    /// The first error of `take`, those of [every read](Self#errors), and `LimitExceeded` if two
+    /// rows do not fit in memory. That a part is missing is known only after the last row.
     pub fn for_each_dense_rows<E: From<Error>>(
         &self,
         take: impl FnMut(u64, &[f64]) -> Result<(), E>,
     ) -> Result<(), E> {
         self.expect(DataType::Matrix)?;
         read::dense_rows(self, take)
+    }
+
+    /// Hands `take` the non-zeros of the matrix as runs of whole rows, in order, each with the
+    /// number of its first row. Columns ascend, and rows of zeros may be passed over.
+    ///
+    /// Time follows the non-zeros and the blocks that are there. Memory is that of a row of blocks,
+    /// or a few megabytes for each core if that is more.
+    ///
+    /// ```
+    /// use serde_dataoutput::systemds::{DataSet, MatrixBlock, write_matrix};
+    ///
+    /// # let folder = tempfile::tempdir()?;
+    /// # let path = folder.path().join("X");
+    /// write_matrix(&path, &MatrixBlock::from_entries(9000, 9000, [(8000, 3, 5.0)])?)?;
+    /// DataSet::open(&path)?.for_each_sparse_rows(|first_row, rows| {
+    ///     assert_eq!((first_row, rows.columns()), (8000, &[3][..]));
+    ///     Ok::<(), serde_dataoutput::Error>(())
+    /// })?;
+    /// # Ok::<(), serde_dataoutput::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// The first error of `take`, those of [every read](Self#errors), and `LimitExceeded` above
+    /// `i32::MAX` columns. That a part is missing is known only after the last row.
+    pub fn for_each_sparse_rows<E: From<Error>>(
+        &self,
+        take: impl FnMut(u64, &SparseRows) -> Result<(), E>,
+    ) -> Result<(), E> {
+        self.expect(DataType::Matrix)?;
+        read::sparse_rows(self, take)
     }
 
     /// Reads the whole frame.
@@ -174,8 +207,8 @@ impl DataSet {
     }
 
     /// The frame's blocks in the order of their rows, whatever their order in the files. Each has
-    /// the frame's names and metadata, and a frame without rows gives one block. All cores decode, a
-    /// few megabytes ahead.
+    /// the frame's names and metadata, and a frame without rows gives one block. All cores decode,
+    /// a few megabytes ahead.
     ///
     /// ```
     /// use serde_dataoutput::systemds::{Cell, Column, DataSet, FrameBlock, write_frame};

@@ -46,7 +46,8 @@ pub struct Metadata {
     pub block_size: usize,
     /// A matrix's `nnz`, if it is known.
     pub non_zeros: Option<u64>,
-    /// A frame's column types, if they are given. The blocks state them too, and have the last word.
+    /// A frame's column types, if they are given. The blocks state them too, and have the last
+    /// word.
     pub schema: Option<Vec<ValueType>>,
     /// The `description`; as JSON, if it is not a string.
     pub description: Option<String>,
@@ -83,7 +84,8 @@ struct Members {
 }
 
 impl Metadata {
-    /// Metadata with nothing but the dimensions, for [`DataSet::open_with`](super::DataSet::open_with).
+    /// Metadata with nothing but the dimensions, for
+    /// [`DataSet::open_with`](super::DataSet::open_with).
     pub fn new(data_type: DataType, rows: u64, cols: u64) -> Self {
         let (non_zeros, schema, description, author, created) = Default::default();
         Self {
@@ -180,7 +182,8 @@ impl Metadata {
     }
 }
 
-/// A whole number, where -1 means unknown. Scripts that write a `.mtd` also spell it `1000.0` or `"1000"`.
+/// A whole number, where -1 means unknown. Scripts that write a `.mtd` also spell it `1000.0` or
+/// `"1000"`.
 fn count(name: &str, value: Option<Value>) -> Result<Option<u64>> {
     let Some(value) = value else { return Ok(None) };
     match text(&value).trim().trim_end_matches(".0") {

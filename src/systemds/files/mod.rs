@@ -18,7 +18,8 @@ pub use metadata::{DataType, Metadata};
 pub use read::{FrameBlocks, MatrixBlocks, PlacedBlock};
 pub use write::{FrameWriter, MatrixWriter, WriteOptions};
 
-/// Reads the matrix at `path`, on all cores. Short for [`DataSet::open`] and [`DataSet::read_matrix`].
+/// Reads the matrix at `path`, on all cores. Short for [`DataSet::open`] and
+/// [`DataSet::read_matrix`].
 ///
 /// ```
 /// use serde_dataoutput::systemds::{MatrixBlock, read_matrix, write_matrix};
@@ -56,7 +57,8 @@ pub fn read_frame(path: impl AsRef<Path>) -> Result<FrameBlock> {
     DataSet::open(path)?.read_frame()
 }
 
-/// Writes `path` and `path.mtd`, on all cores, with the default [`WriteOptions`]. See [`read_matrix`].
+/// Writes `path` and `path.mtd`, on all cores, with the default [`WriteOptions`]. See
+/// [`read_matrix`].
 ///
 /// # Errors
 /// Those of [`WriteOptions::write_matrix`].

@@ -1,4 +1,5 @@
-//! The codes of a dictionary-coded column (Java's `AMapToData`), and the bit sets they share with booleans.
+//! The codes of a dictionary-coded column (Java's `AMapToData`), and the bit sets they share with
+//! booleans.
 
 use crate::io::{DataInput, DataOutput};
 use crate::{Error, Result};

@@ -160,8 +160,8 @@ impl Column {
         (0..self.len()).map(|row| self.cell(row))
     }
 
-    /// The values as one vector. They are borrowed, unless the column is dictionary-coded, ragged or
-    /// unallocated. [`cells`](Self::cells) tells which are null.
+    /// The values as one vector. They are borrowed, unless the column is dictionary-coded, ragged
+    /// or unallocated. [`cells`](Self::cells) tells which are null.
     ///
     /// # Errors
     /// `LimitExceeded` if the system has no room to expand them.

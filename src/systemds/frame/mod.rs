@@ -130,6 +130,23 @@ impl FrameBlock {
         Ok(())
     }
 
+    /// Makes room for `times` the rows that there are, if the system has it.
+    #[cfg(feature = "systemds-files")]
+    pub(super) fn make_room(&mut self, times: usize) {
+        for column in self.columns.iter_mut().filter(|_| times > 1) {
+            if let array::Array::Flat { values, .. } = &mut column.array
+                && let Ok(mut roomy) =
+                    Values::with_room(values.value_type(), values.len().saturating_mul(times))
+            {
+                if let (Values::String(roomy), Values::String(strings)) = (&mut roomy, &*values) {
+                    roomy.make_room_for_text_of(strings, times);
+                }
+                roomy.extend_from(values, 0..values.len());
+                *values = roomy;
+            }
+        }
+    }
+
     /// As `append`, for frames that have been checked, with a core to a column.
     #[cfg(feature = "systemds-files")]
     pub(super) fn append_on_all_cores(&mut self, frames: Vec<Self>) {

@@ -10,7 +10,8 @@ use crate::io::{DataInput, DataOutput};
 use crate::systemds::memory;
 use crate::{Error, JavaString, Result, mutf8};
 
-/// A list of strings with no allocation for each. An empty one is a null, as their bytes are the same.
+/// A list of strings with no allocation for each. An empty one is a null, as their bytes are the
+/// same.
 ///
 /// ```
 /// use serde_dataoutput::systemds::Strings;
@@ -80,6 +81,15 @@ impl Strings {
 
     pub(super) fn with_room(len: usize) -> Result<Self> {
         Ok(Self { ends: memory::with_room(len)?, ..Self::default() })
+    }
+
+    /// Gives an empty list room for a little more than `times` the text of `sample`, if the system
+    /// has it.
+    #[cfg(feature = "systemds-files")]
+    pub(super) fn make_room_for_text_of(&mut self, sample: &Self, times: usize) {
+        let room =
+            memory::with_room((sample.text.len() + sample.text.len() / 16).saturating_mul(times));
+        self.text = String::from_utf8(room.unwrap_or_default()).unwrap_or_default();
     }
 
     pub(super) fn extend_from(&mut self, other: &Self, range: Range<usize>) {

@@ -39,10 +39,10 @@ pub struct MatrixIndexes {
 
 /// A matrix of `f64`: SystemDS's `MatrixBlock`, from SystemML 1.2 to SystemDS 3.4.
 ///
-/// The bytes are `i32 rows`, `i32 cols`, a [`BlockType`] and that type's body. The type follows from
-/// the values by Java's rule, however the matrix was built. A sparse matrix takes memory for its
-/// non-zeros only, and drops zeros of either sign. Cells count from 0. Two matrices are equal if
-/// their cells are.
+/// The bytes are `i32 rows`, `i32 cols`, a [`BlockType`] and that type's body. The type follows
+/// from the values by Java's rule, however the matrix was built. A sparse matrix takes memory for
+/// its non-zeros only, and drops zeros of either sign. Cells count from 0. Two matrices are equal
+/// if their cells are.
 ///
 /// ```
 /// use serde_dataoutput::systemds::{BlockType, MatrixBlock};
@@ -103,7 +103,8 @@ impl MatrixBlock {
     /// Takes sparse rows that are `cols` wide. Their pairs may be in any order.
     ///
     /// # Errors
-    /// `InvalidValue` for a column outside the matrix, a cell given twice, or a side that is too long.
+    /// `InvalidValue` for a column outside the matrix, a cell given twice, or a side that is too
+    /// long.
     pub fn from_csr(cols: usize, rows: SparseRows) -> Result<Self> {
         let height = rows.len();
         check_sides(height, cols)?;
@@ -115,7 +116,8 @@ impl MatrixBlock {
     /// Takes `(row, column, value)` entries in any order. All other cells are zero.
     ///
     /// # Errors
-    /// `InvalidValue` for a cell outside the matrix, a cell given twice, or a side that is too long.
+    /// `InvalidValue` for a cell outside the matrix, a cell given twice, or a side that is too
+    /// long.
     pub fn from_entries(
         rows: usize,
         cols: usize,

@@ -106,7 +106,8 @@ fn read_rows(input: &mut DataInput<'_>, rows: usize, cols: usize) -> Result<Vec<
     input.read_array(rows.saturating_mul(cols))
 }
 
-/// Replaces the error for a block that begins as a tensor does: a flag, a small rank and a dimension.
+/// Replaces the error for a block that begins as a tensor does: a flag, a small rank and a
+/// dimension.
 #[cold]
 fn name_tensor(rows: usize, cols: usize, error: Error) -> Error {
     if rows != 1 << 24 || !(2..=16).contains(&(cols >> 24)) || error.kind() == ErrorKind::Io {

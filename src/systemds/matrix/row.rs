@@ -43,7 +43,8 @@ impl<'a> Row<'a> {
         }
     }
 
-    /// Copies the non-zeros to the front of two slices, moved right by `shift` columns, and counts them.
+    /// Copies the non-zeros to the front of two slices, moved right by `shift` columns, and counts
+    /// them.
     pub fn copy_non_zeros(self, shift: i32, columns: &mut [i32], values: &mut [f64]) -> usize {
         if let Self::Sparse(row) = self {
             columns.iter_mut().zip(row.columns).for_each(|(to, from)| *to = from + shift);

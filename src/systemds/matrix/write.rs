@@ -17,13 +17,13 @@ pub enum BlockType {
     /// Fewer non-zeros than rows: their `i32` count, then `(i32 row, i32 column, f64)` for each.
     /// A matrix of one column leaves the column out.
     UltraSparse = 1,
-    /// Under 40 % non-zeros: their count (an `i64` above `i32::MAX` cells, otherwise an `i32`), then
-    /// [sparse rows](crate::systemds::SparseRows::write_bare).
+    /// Under 40 % non-zeros: their count (an `i64` above `i32::MAX` cells, otherwise an `i32`),
+    /// then [sparse rows](crate::systemds::SparseRows::write_bare).
     Sparse = 2,
     /// Every cell, row by row.
     Dense = 3,
-    /// Dense, with each distinct row once. As in Java, only a block that is held that way is written
-    /// that way; here that is one that was read that way.
+    /// Dense, with each distinct row once. As in Java, only a block that is held that way is
+    /// written that way; here that is one that was read that way.
     Deduplicated = 4,
 }
 

@@ -8,7 +8,7 @@ mod write;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use serde_dataoutput::systemds::{DataSet, MatrixBlock};
+use serde_dataoutput::systemds::{DataSet, MatrixBlock, SparseRows};
 use serde_dataoutput::{Error, Result};
 use serde_json::Value;
 use tempfile::TempDir;
@@ -76,8 +76,8 @@ fn vector_data(name: &str) -> PathBuf {
     vector_path("systemds").join(name).join("data")
 }
 
-/// The matrix as each of the three ways of reading gives it.
-fn read_every_way(path: &Path) -> [Result<MatrixBlock>; 3] {
+/// The matrix as each way of reading gives it.
+fn read_every_way(path: &Path) -> [Result<MatrixBlock>; 4] {
     let by_blocks = |data: DataSet| {
         let mut entries = Vec::new();
         for placed in data.matrix_blocks()? {
@@ -102,11 +102,28 @@ fn read_every_way(path: &Path) -> [Result<MatrixBlock>; 3] {
         })?;
         MatrixBlock::from_dense(data.metadata().rows as usize, cols as usize, all)
     };
+    let by_sparse_rows = |data: DataSet| {
+        let mut all = SparseRows::new();
+        let pad = |all: &mut SparseRows, rows: u64| {
+            (all.len() as u64..rows).for_each(|_| all.push_row([]))
+        };
+        data.for_each_sparse_rows(|first_row, rows| {
+            assert!(first_row >= all.len() as u64);
+            pad(&mut all, first_row);
+            rows.iter().for_each(|row| all.push_row(row.pairs()));
+            Ok::<(), Error>(())
+        })?;
+        pad(&mut all, data.metadata().rows);
+        let matrix = MatrixBlock::from_csr(data.metadata().cols as usize, all.clone())?;
+        assert_eq!(matrix.to_csr()?.columns(), all.columns(), "not in order, or with zeros");
+        Ok(matrix)
+    };
     let open = || DataSet::open(path);
     [
         open().and_then(|data| data.read_matrix()),
         open().and_then(by_blocks),
         open().and_then(by_rows),
+        open().and_then(by_sparse_rows),
     ]
 }
 

@@ -12,6 +12,7 @@ use serde_json::{Value, json};
 
 use super::{Scratch, has_codec_of, read_every_way, vector_data};
 use crate::expected::{assert_frame, assert_matrix};
+use crate::support::allocation::peak_during;
 use crate::support::damage;
 use crate::{assert_fails, bytes_of, vectors};
 
@@ -190,6 +191,23 @@ fn frame_blocks_come_in_row_order_with_the_first_ones_names() {
         "INT32 to STRING",
     );
     assert_fails(read_frame(frame_file(2, 2, &[(1, first)]).data()), invalid, "the .mtd states 2");
+}
+
+#[test]
+fn long_names_are_not_held_for_every_block() {
+    let block = |name: &str| {
+        serde_dataoutput::to_vec(&FrameBlock::new(vec![Column::new(name, vec![1])]).unwrap())
+            .unwrap()
+    };
+    let name = "n".repeat(60_000);
+    let records: Vec<_> =
+        (1..=1000).map(|row| (row, block(if row == 1 { &name } else { "C1" }))).collect();
+    let scratch = frame_file(1000, 1, &records);
+    let (frame, peak) =
+        super::with_threads(1, || peak_during(|| read_frame(scratch.data()).unwrap()));
+    assert!(frame.columns()[0].name() == name && peak < 4 << 20, "{peak}");
+    let mut blocks = DataSet::open(scratch.data()).unwrap().frame_blocks().unwrap();
+    assert!(blocks.all(|block| block.unwrap().columns()[0].name() == name));
 }
 
 #[test]

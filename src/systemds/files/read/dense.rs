@@ -76,7 +76,8 @@ fn first_col(index: &Index, (square, _): &Entry) -> usize {
     (square.col * index.grid.side) as usize
 }
 
-/// Copies the rows from `first_row` of some blocks, each with its first column, until `target` is full.
+/// Copies the rows from `first_row` of some blocks, each with its first column, until `target` is
+/// full.
 fn copy_rows(
     index: &Index,
     blocks: &[(usize, Block<'_>)],

@@ -111,7 +111,8 @@ impl Fetcher {
         value.and_then(|value| value.ok_or_else(changed)).in_file(self.path(record))
     }
 
-    /// Runs `read` on `len` bytes at `offset` in the record's file, which the scan found to be there.
+    /// Runs `read` on `len` bytes at `offset` in the record's file, which the scan found to be
+    /// there.
     pub fn bytes<T>(
         &self,
         record: &Record,

@@ -52,10 +52,15 @@ impl FrameBlocks {
     }
 
     pub(in crate::systemds::files) fn join(mut self) -> Result<FrameBlock> {
-        let mut frame = self.next().unwrap_or_else(|| FrameBlock::new(Vec::new()))?;
+        let lengths = || self.records.as_slice().iter().map(|(_, record)| record.stored_len);
+        let most_blocks = 2 * lengths().sum::<u64>() / lengths().max().unwrap_or(0).max(1);
+        let mut frame = self.read()?.map_or_else(|| FrameBlock::new(Vec::new()), Ok)?;
+        // The other blocks are taken to be like the first, as far as the files could hold them.
+        let blocks = self.fetcher.data.metadata().rows.div_ceil(frame.rows().max(1) as u64);
+        frame.make_room(blocks.min(most_blocks) as usize);
         let mut batch = Vec::new();
-        while let Some(block) = self.next() {
-            batch.push(block?);
+        while let Some(block) = self.read()? {
+            batch.push(block);
             if self.decoded.len() == 0 {
                 frame.append_on_all_cores(std::mem::take(&mut batch));
             }
@@ -65,6 +70,9 @@ impl FrameBlocks {
     }
 
     fn read(&mut self) -> Result<Option<FrameBlock>> {
+        if self.has_ended {
+            return Ok(None);
+        }
         while let Some((row, record, block)) = self.next_decoded() {
             let block = self.admit(row, block?).map_err(|error| error.at(record.position.offset()));
             let block = block.in_file(self.fetcher.path(&record))?;
@@ -106,8 +114,8 @@ impl FrameBlocks {
         }
     }
 
-    /// Checks that `block` is the next one, and gives it the frame's names.
-    fn admit(&mut self, row: u64, mut block: FrameBlock) -> Result<FrameBlock> {
+    /// Checks that `block` is the next one.
+    fn admit(&mut self, row: u64, block: FrameBlock) -> Result<FrameBlock> {
         let (rows, cols) = (self.fetcher.data.metadata().rows, self.fetcher.data.metadata().cols);
         let end = row + block.rows() as u64;
         if block.rows() == 0 && rows > 0 {
@@ -131,10 +139,7 @@ impl FrameBlocks {
         self.next_row = end;
         match &self.columns {
             None => self.columns = Some(block.slice(0..0)?),
-            Some(columns) => {
-                columns.check_same_types(&block, ErrorKind::InvalidData)?;
-                block.describe_as(columns);
-            }
+            Some(columns) => columns.check_same_types(&block, ErrorKind::InvalidData)?,
         }
         Ok(block)
     }
@@ -186,10 +191,11 @@ impl Iterator for FrameBlocks {
     type Item = Result<FrameBlock>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        if self.has_ended {
-            return None;
+        let mut item = self.read().inspect_err(|_| self.has_ended = true).transpose();
+        if let (Some(Ok(block)), Some(columns)) = (&mut item, &self.columns) {
+            block.describe_as(columns);
         }
-        self.read().inspect_err(|_| self.has_ended = true).transpose()
+        item
     }
 }
 

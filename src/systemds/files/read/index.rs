@@ -58,7 +58,8 @@ impl Index {
         Ok(block)
     }
 
-    /// How many non-zeros to allocate for: the `.mtd`'s count, as far as the files could hold that many.
+    /// How many non-zeros to allocate for: the `.mtd`'s count, as far as the files could hold that
+    /// many.
     pub fn expected_non_zeros(&self) -> u64 {
         let Some(stated) = self.fetcher.data.metadata().non_zeros else {
             return self.entries.iter().map(|entry| self.non_zeros_by_length(entry)).sum();

@@ -19,6 +19,7 @@ pub(super) use dense::dense_rows;
 pub use frame::FrameBlocks;
 use index::Index;
 pub(super) use records::open_part;
+pub(super) use sparse::sparse_rows;
 pub use stream::{MatrixBlocks, PlacedBlock};
 
 pub(super) fn whole_matrix(data: &DataSet) -> Result<MatrixBlock> {

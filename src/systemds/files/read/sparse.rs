@@ -1,7 +1,7 @@
 //! Joining blocks into one sparse matrix.
 //!
-//! For each row of blocks (a stripe) the non-zeros of every row are counted first, which tells where
-//! each block's share of a row belongs. A stripe that is too large to hold is read twice.
+//! For each row of blocks (a stripe) the non-zeros of every row are counted first, which tells
+//! where each block's share of a row belongs. A stripe that is too large to hold is read twice.
 
 use std::collections::BTreeMap;
 
@@ -10,31 +10,61 @@ use rayon::prelude::*;
 use super::fetcher::changed;
 use super::index::{Entry, Index};
 use super::records::batch_len;
-use crate::Result;
+use crate::systemds::files::DataSet;
 use crate::systemds::matrix::Sparse;
 use crate::systemds::{MatrixBlock, SparseRows, memory};
+use crate::{Error, ErrorKind, Result};
 
 pub(super) fn whole(index: &Index, rows: usize, cols: usize) -> Result<MatrixBlock> {
-    let expected = index.expected_non_zeros();
-    let mut joined = Joined {
-        numbers: (expected < rows as u64).then(Vec::new),
-        starts: memory::with_room(1 + expected.min(rows as u64) as usize)?,
-        columns: memory::zeroed_to_fill(expected)?,
-        values: memory::zeroed_to_fill(expected)?,
-        len: 0,
-    };
-    let mut rest = &index.entries[..];
-    while !rest.is_empty() {
-        let last_row = rest[batch_len(rest) - 1].0.row;
-        let (batch, later) =
-            rest.split_at(rest.partition_point(|(square, _)| square.row <= last_row));
-        let stripes = batch
-            .par_chunk_by(|a, b| a.0.row == b.0.row)
-            .map(|entries| Stripe::count(index, entries));
-        joined.add(index, stripes.collect::<Result<_>>()?)?;
-        rest = later;
+    let mut joined = Joined::new(0, rows, index.expected_non_zeros())?;
+    for stripes in counted_stripes(index) {
+        joined.add(index, stripes?)?;
     }
-    joined.finish(rows, cols)
+    Ok(joined.finish(cols))
+}
+
+pub(in crate::systemds::files) fn sparse_rows<E: From<Error>>(
+    data: &DataSet,
+    mut take: impl FnMut(u64, &SparseRows) -> Result<(), E>,
+) -> Result<(), E> {
+    let cols = data.metadata().cols;
+    if cols > MatrixBlock::MAX_SIDE as u64 {
+        let message = format!("{cols} columns are too many for sparse rows; use matrix_blocks");
+        return Err(Error::new(ErrorKind::LimitExceeded, message).in_file(data.path()).into());
+    }
+    let index = &Index::scan(data)?;
+    let join = |stripe: Stripe<'_>| {
+        let (first_row, (height, _)) =
+            (stripe.first_row(index), index.grid.shape(stripe.entries[0].0));
+        let mut joined = Joined::new(first_row, height, stripe.non_zeros as u64)?;
+        joined.add(index, vec![stripe])?;
+        Ok((first_row, joined.finish(cols as usize)))
+    };
+    for stripes in counted_stripes(index) {
+        for (first_row, band) in stripes?.into_par_iter().map(join).collect::<Result<Vec<_>>>()? {
+            if band.non_zero_count() >= band.rows() as u64 {
+                take(first_row, &band.into_csr()?)?;
+                continue;
+            }
+            // Most rows are empty, and must cost nothing.
+            for (row, cells) in band.stored_rows(0..band.rows()) {
+                let pairs = cells.non_zeros().map(|(col, value)| (col as i32, value));
+                take(first_row + row as u64, &SparseRows::from_iter([pairs]))?;
+            }
+        }
+    }
+    Ok(index.finish()?)
+}
+
+/// The stripes that hold something, in order, as many at a time as make a batch.
+fn counted_stripes(index: &Index) -> impl Iterator<Item = Result<Vec<Stripe<'_>>>> {
+    let mut rest = &index.entries[..];
+    std::iter::from_fn(move || {
+        let last_row = rest[..batch_len(rest)].last()?.0.row;
+        let batch = rest.split_off(..rest.partition_point(|(square, _)| square.row <= last_row))?;
+        let stripes = batch.par_chunk_by(|a, b| a.0.row == b.0.row);
+        Some(stripes.map(|entries| Stripe::count(index, entries)).collect())
+    })
 }
 
 fn batches(mut entries: &[Entry]) -> impl Iterator<Item = &[Entry]> {
@@ -43,8 +73,10 @@ fn batches(mut entries: &[Entry]) -> impl Iterator<Item = &[Entry]> {
     })
 }
 
-/// The matrix so far. `columns` and `values` are zero from `len` on.
+/// Some rows of the matrix, as far as they are read. `columns` and `values` are zero from `len` on.
 struct Joined {
+    first_row: u64,
+    rows: usize,
     /// The rows that `starts` is for, if most are empty.
     numbers: Option<Vec<u32>>,
     starts: Vec<usize>,
@@ -54,11 +86,23 @@ struct Joined {
 }
 
 impl Joined {
+    fn new(first_row: u64, rows: usize, expected_non_zeros: u64) -> Result<Self> {
+        Ok(Self {
+            first_row,
+            rows,
+            numbers: (expected_non_zeros < rows as u64).then(Vec::new),
+            starts: memory::with_room(1 + expected_non_zeros.min(rows as u64) as usize)?,
+            columns: memory::zeroed_to_fill(expected_non_zeros)?,
+            values: memory::zeroed_to_fill(expected_non_zeros)?,
+            len: 0,
+        })
+    }
+
     fn add(&mut self, index: &Index, mut stripes: Vec<Stripe<'_>>) -> Result<()> {
         let start = self.len;
         for stripe in &mut stripes {
-            let (first_row, stripe_start) =
-                ((stripe.entries[0].0.row * index.grid.side) as usize, self.len);
+            let first_row = (stripe.first_row(index) - self.first_row) as usize;
+            let stripe_start = self.len;
             stripe.rows.for_each_non_zero(|row, count| {
                 match &mut self.numbers {
                     Some(numbers) => numbers.push((first_row + row) as u32),
@@ -85,8 +129,8 @@ impl Joined {
             .try_for_each(|(columns, values, stripe)| stripe.copy(index, columns, values))
     }
 
-    fn finish(self, rows: usize, cols: usize) -> Result<MatrixBlock> {
-        let Self { numbers, mut starts, mut columns, mut values, len } = self;
+    fn finish(self, cols: usize) -> MatrixBlock {
+        let Self { rows, numbers, mut starts, mut columns, mut values, len, .. } = self;
         starts.resize(numbers.as_ref().map_or(rows, Vec::len) + 1, len);
         columns.truncate(len);
         values.truncate(len);
@@ -94,7 +138,7 @@ impl Joined {
         columns.shrink_to_fit();
         values.shrink_to_fit();
         let stored = SparseRows::from_valid(starts, columns, values);
-        Ok(MatrixBlock::from_sparse(rows, cols, Sparse::from_valid(numbers, stored)))
+        MatrixBlock::from_sparse(rows, cols, Sparse::from_valid(numbers, stored))
     }
 }
 
@@ -132,6 +176,10 @@ impl<'a> Stripe<'a> {
             }
         }
         Ok(stripe)
+    }
+
+    fn first_row(&self, index: &Index) -> u64 {
+        self.entries[0].0.row * index.grid.side
     }
 
     fn copy(mut self, index: &Index, columns: &mut [i32], values: &mut [f64]) -> Result<()> {

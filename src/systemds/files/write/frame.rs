@@ -59,9 +59,9 @@ impl FrameWriter {
     /// Adds any number of rows.
     ///
     /// # Errors
-    /// `InvalidValue` if the columns differ in number or type from those of the first rows, or a string
-    /// takes more than 65,535 bytes; and those of [every write](WriteOptions#errors). After any of
-    /// them, `finish` fails too.
+    /// `InvalidValue` if the columns differ in number or type from those of the first rows, or a
+    /// string takes more than 65,535 bytes; and those of [every write](WriteOptions#errors). After
+    /// any of them, `finish` fails too.
     pub fn write(&mut self, rows: &FrameBlock) -> Result<()> {
         let outcome = self.write_full_blocks(rows);
         self.parts.note(outcome)

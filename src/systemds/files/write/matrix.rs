@@ -22,7 +22,8 @@ const EMPTY_RECORDS_ALLOWANCE: u64 = 1 << 20;
 ///
 /// A piece begins at a corner of a block and holds whole blocks: one, a row of them, or any
 /// rectangle. Pieces may come in any order and from several threads. What is never written is zero.
-/// Nothing appears at the path until [`finish`](Self::finish), and dropping the writer leaves what was there.
+/// Nothing appears at the path until [`finish`](Self::finish), and dropping the writer leaves what
+/// was there.
 ///
 /// ```
 /// use serde_dataoutput::systemds::{MatrixWriter, read_matrix};
@@ -82,9 +83,9 @@ impl MatrixWriter {
     /// Writes `piece` with its first cell at `row` and `col`.
     ///
     /// # Errors
-    /// `InvalidValue` if the piece is not whole blocks of the matrix, or has non-zeros in a block that
-    /// has some already; and those of [every write](WriteOptions#errors). After any of these but the
-    /// first, `finish` fails too.
+    /// `InvalidValue` if the piece is not whole blocks of the matrix, or has non-zeros in a block
+    /// that has some already; and those of [every write](WriteOptions#errors). After any of these
+    /// but the first, `finish` fails too.
     pub fn write_at(&self, row: u64, col: u64, piece: &MatrixBlock) -> Result<()> {
         let corner = self.corner(row, col, piece.rows(), piece.cols())?;
         self.parts.note(match piece.as_dense() {
@@ -116,7 +117,8 @@ impl MatrixWriter {
     pub fn finish(self) -> Result<()> {
         let Self { parts, metadata, grid, all_empty_blocks, written } = self;
         let written = written.into_inner().unwrap_or_else(PoisonError::into_inner);
-        // SystemDS's own writers leave no block out, so this does only where that would bloat the file.
+        // SystemDS's own writers leave no block out, so this does only where that would bloat the
+        // file.
         let affordable = u128::from(written.bytes.max(EMPTY_RECORDS_ALLOWANCE)) / EMPTY_RECORD_LEN;
         if all_empty_blocks || written.squares.absent_count() <= affordable {
             parts.note(written.squares.absent().try_for_each(|square| {

@@ -16,9 +16,9 @@ pub use matrix::MatrixWriter;
 
 /// How a matrix or frame is written. The defaults are those of SystemDS.
 ///
-/// A write is prepared in a hidden folder beside its target and moved into place when it is complete,
-/// so one that fails or is killed loses nothing. It replaces a file, or a folder that holds nothing
-/// but a matrix or frame, and removes their `.crc` and `.dict` files.
+/// A write is prepared in a hidden folder beside its target and moved into place when it is
+/// complete, so one that fails or is killed loses nothing. It replaces a file, or a folder that
+/// holds nothing but a matrix or frame, and removes their `.crc` and `.dict` files.
 ///
 /// ```
 /// use serde_dataoutput::systemds::{DataSet, MatrixBlock, WriteOptions};
@@ -31,9 +31,9 @@ pub use matrix::MatrixWriter;
 /// ```
 ///
 /// # Errors
-/// Every write fails with `InvalidValue` for a path that ends in `.mtd`, a block size that is 0 or above `i32::MAX`, or a block of
-/// 2 GiB or more; with `Unsupported` for a codec whose feature is off; and with `Io`, also where the
-/// target is something that it must not replace.
+/// Every write fails with `InvalidValue` for a path that ends in `.mtd`, a block size that is 0 or
+/// above `i32::MAX`, or a block of 2 GiB or more; with `Unsupported` for a codec whose feature is
+/// off; and with `Io`, also where the target is something that it must not replace.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[must_use]
 pub struct WriteOptions {

@@ -18,7 +18,8 @@ use crate::{Error, ErrorKind, Result};
 /// Less work than about this many cells is not shared between cores, so small data is one file.
 const CELLS_PER_TASK: usize = 1 << 18;
 
-/// Runs `write` for each of `count` items of about `cells` cells, on as many cores as that is worth.
+/// Runs `write` for each of `count` items of about `cells` cells, on as many cores as that is
+/// worth.
 pub(super) fn for_each_task(
     count: usize,
     cells: usize,
@@ -92,7 +93,8 @@ impl Parts {
         }
     }
 
-    /// Passes on the outcome of a call that may have written some of its blocks, and remembers a failure.
+    /// Passes on the outcome of a call that may have written some of its blocks, and remembers a
+    /// failure.
     pub fn note(&self, outcome: Result<()>) -> Result<()> {
         self.has_failed.fetch_or(outcome.is_err(), Ordering::Relaxed);
         outcome.in_file(self.target())

@@ -22,6 +22,7 @@
 
 use std::path::Path;
 
+use super::array::PlainElements;
 use super::array::shape_info::{LittleEndianWords, MAX_WORDS};
 use super::compression::{Compressed, PayloadHeader};
 use super::limits::MAX_RANK;
@@ -103,22 +104,42 @@ enum Evidence {
 
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn read_record(input: &mut DataInput<'_>, evidence: Evidence) -> Result<Record> {
+    let (layout, generation, data_type) = read_typed_header(input, evidence)?;
+    let (elements, descriptor) = if data_type == DataType::Compressed {
+        let (header, descriptor) = read_descriptor(input, generation)?;
+        (header.decode(input, &layout)?, Some(descriptor))
+    } else {
+        (Elements::read(input, data_type, layout.len())?, None)
+    };
+    Ok(Record { array: NdArray::from_checked(layout, elements), generation, descriptor })
+}
+
+/// Reads the header of a file. `None` if what follows cannot be read in pieces.
+pub(super) fn read_header_of_pieces(input: &mut DataInput<'_>) -> Result<Option<PlainElements>> {
+    let (layout, generation, data_type) =
+        input.with_little_endian(true, |input| read_typed_header(input, Evidence::Length))?;
+    let is_plain = data_type.size().is_some() && layout.is_contiguous(layout.order());
+    Ok(is_plain.then_some(PlainElements { layout, data_type, generation, little_endian: true }))
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn read_typed_header(
+    input: &mut DataInput<'_>,
+    evidence: Evidence,
+) -> Result<(Layout, Generation, DataType)> {
     let ordinal_at = input.position() + 4;
     let (ordinal, layout, apparent) = read_header(input)?;
     let (generation, data_type) =
         element_type(ordinal, apparent, evidence, &layout, input.remaining())
             .map_err(|error| error.at(ordinal_at))?;
-
-    let (elements, descriptor) = if data_type == DataType::Compressed {
-        let (header, descriptor) = read_descriptor(input, generation)?;
-        (header.decode(input, &layout)?, Some(descriptor))
-    } else {
-        layout
-            .check_within(layout.len(), ErrorKind::InvalidData)
-            .map_err(|e| e.at(ordinal_at + 4))?;
-        (Elements::read(input, data_type, layout.len())?, None)
-    };
-    Ok(Record { array: NdArray::from_checked(layout, elements), generation, descriptor })
+    let in_shape = |error: Error| error.at(ordinal_at + 4);
+    if data_type == DataType::Utf8 {
+        layout.check_no_repeats("a string array").map_err(in_shape)?;
+    }
+    if data_type != DataType::Compressed {
+        layout.check_within(layout.len(), ErrorKind::InvalidData).map_err(in_shape)?;
+    }
+    Ok((layout, generation, data_type))
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]

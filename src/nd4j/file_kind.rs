@@ -1,16 +1,13 @@
 //! Tells ND4J's files apart by their bytes.
 
 use std::fmt;
-use std::fs::File;
 use std::io::{Cursor, Read, Seek, SeekFrom};
 use std::path::Path;
 
 use super::flat::table::{FlatBuffer, MAX_LEN, Table};
-use super::{
-    CompressionDescriptor, DataType, FlatArray, NdArray, SameDiffGraph, UiHistogram, UiLog,
-};
+use super::{CompressionDescriptor, DataType, UiHistogram};
 use super::{binary_serde, file, flat, graph, stream, ui};
-use crate::{Error, ErrorKind, Result};
+use crate::Result;
 
 /// Holds any header, and the root table of any FlatBuffer.
 const HEAD_LEN: u64 = 4096;
@@ -25,13 +22,13 @@ pub enum FileKind {
     Stream,
     /// One [`binary_serde`] record.
     BinarySerde,
-    /// One [`FlatArray`].
+    /// One [`FlatArray`](super::FlatArray).
     FlatArray,
     /// One [`UiHistogram`].
     UiHistogram,
-    /// A [`UiLog`].
+    /// A [`UiLog`](super::UiLog).
     UiLog,
-    /// A [`SameDiffGraph`].
+    /// A [`SameDiffGraph`](super::SameDiffGraph).
     SameDiffGraph,
     /// A Deeplearning4j model, for `ModelZip`.
     ModelZip,
@@ -173,67 +170,4 @@ impl fmt::Display for FileKind {
             Self::Normalizer => "ND4J normalizer",
         })
     }
-}
-
-/// Every array in a file of any [`FileKind`] that holds arrays, each with its name.
-///
-/// The names are those of `ModelZip::array_names`, [`SameDiffGraph::arrays`] and [`UiLog::arrays`].
-/// A histogram has `y` and `binranges`, and a lone array is called `array`.
-///
-/// ```
-/// for (name, array) in serde_dataoutput::nd4j::read_arrays("tests/vectors/nd4j/m2.1/graph.fb")? {
-///     println!("{name:?}: {} {:?}", array.data_type(), array.shape());
-/// }
-/// # Ok::<(), serde_dataoutput::Error>(())
-/// ```
-///
-/// # Errors
-///
-/// Those of the kind's own reader. `Unsupported` for a file of another kind, and for a model zip
-/// without the `model-zip` feature. `UnexpectedEnd` for a log whose last frame is unfinished, which
-/// [`UiLog`] reads.
-pub fn read_arrays(path: impl AsRef<Path>) -> Result<Vec<(String, NdArray)>> {
-    let path = path.as_ref();
-    let lone = |array| vec![("array".to_owned(), array)];
-    let flat_buffer = || file::open(path).and_then(|(file, len)| flat::read_to_end(file, len));
-    let unsupported = |message: String| Err(Error::new(ErrorKind::Unsupported, message));
-    file::naming(path, || match FileKind::of_file(path)? {
-        Some(FileKind::Stream) => stream::read_file(path).map(lone),
-        Some(FileKind::BinarySerde) => {
-            binary_serde::read_file(path).map(|record| lone(record.array))
-        }
-        Some(FileKind::FlatArray) => FlatArray::read_file(path).map(|flat| lone(flat.into())),
-        Some(FileKind::UiHistogram) => {
-            let histogram = UiHistogram::from_bytes(&flat_buffer()?)?;
-            Ok(histogram.arrays().map(|(name, array)| (name.into(), array.clone())).collect())
-        }
-        Some(FileKind::UiLog) => match UiLog::read_file(path)? {
-            UiLog { unfinished: Some(frame), .. } => {
-                let message = format!("{frame}; UiLog::read_file gives the events before it");
-                Err(Error::new(ErrorKind::UnexpectedEnd, message).at(frame.offset))
-            }
-            log => Ok(log.arrays()),
-        },
-        Some(FileKind::SameDiffGraph) => SameDiffGraph::from_bytes(&flat_buffer()?)?
-            .arrays()
-            .map(|(name, view)| Ok((name.into_owned(), view.to_array()?)))
-            .collect(),
-        Some(FileKind::ModelZip) => model_arrays(File::open(path)?),
-        Some(other) => unsupported(format!("this is an {other}, not a file of named arrays")),
-        None => unsupported("this is not a file that ND4J or Deeplearning4j writes".into()),
-    })
-}
-
-#[cfg(feature = "model-zip")]
-fn model_arrays(file: File) -> Result<Vec<(String, NdArray)>> {
-    let mut model = super::ModelZip::new(std::io::BufReader::new(file))?;
-    model.array_names().into_iter().map(|name| Ok((name.into(), model.array(name)?))).collect()
-}
-
-#[cfg(not(feature = "model-zip"))]
-fn model_arrays(_: File) -> Result<Vec<(String, NdArray)>> {
-    Err(Error::new(
-        ErrorKind::Unsupported,
-        "model zips need serde_dataoutput's `model-zip` feature",
-    ))
 }

@@ -8,7 +8,7 @@ use crate::{Error, ErrorKind, Result};
 pub const MAX_RANK: usize = 32;
 
 /// How many times over zero or overlapping strides may repeat the stored elements. ND4J expands
-/// such arrays before it writes them.
+/// such arrays before it writes them. Compressed arrays and string arrays may not repeat any.
 pub const MAX_BROADCAST: usize = 1024;
 
 /// Bytes of elements in one GZIP or THRESHOLD array: 4 GiB. ND4J's compressors work within a Java

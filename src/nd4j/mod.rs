@@ -36,18 +36,20 @@ mod graph;
 pub mod limits;
 #[cfg(feature = "model-zip")]
 mod model_zip;
+mod named_arrays;
 pub mod stream;
 mod ui;
 
 pub use array::{Element, Elements, Layout, NdArray, Order, RawString};
 pub use compression::{Codec, CompressionAlgorithm, CompressionDescriptor, CompressionType};
 pub use data_type::DataType;
-pub use file_kind::{FileKind, read_arrays};
+pub use file_kind::FileKind;
 pub use flat::{ByteOrder, FlatArray, FlatArrayView};
 pub use generation::Generation;
 pub use graph::{SameDiffGraph, UpdaterState, Variable, VariableKind};
 #[cfg(feature = "model-zip")]
 pub use model_zip::ModelZip;
+pub use named_arrays::read_arrays;
 pub use ui::{
     Bin, EventSubtype, HistogramKind, UiEvent, UiHistogram, UiLog, UiLogReader, UiLogWriter,
     UiValue, UnfinishedFrame,

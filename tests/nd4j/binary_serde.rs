@@ -1,8 +1,10 @@
 //! BinarySerde records.
 
-use serde_dataoutput::ErrorKind;
 use serde_dataoutput::io::DataInput;
-use serde_dataoutput::nd4j::{DataType, FlatArray, Generation, binary_serde};
+use serde_dataoutput::nd4j::{
+    Codec, DataType, FlatArray, Generation, NdArray, RawString, binary_serde,
+};
+use serde_dataoutput::{ErrorKind, Result};
 
 use crate::expected::{assert_array, data_type};
 use crate::{NUMERIC_TYPES, assert_fails, bytes, random_arrays, vectors};
@@ -82,4 +84,31 @@ fn a_record_is_read_out_of_an_aeron_message() {
     );
     assert_eq!(input.read_long().unwrap(), 77);
     assert_fails(binary_serde::from_slice(&message[4..]), ErrorKind::TrailingBytes, "");
+}
+
+#[test]
+fn strings_and_compressed_elements_may_be_permuted_but_not_repeated() {
+    let strings =
+        NdArray::new(&[2, 2], ["a", "b", "c", "d"].map(RawString::from).to_vec()).unwrap();
+    let numbers = NdArray::new(&[2, 2], vec![1, 2, 3, 4]).unwrap();
+    let restride = |bytes: Result<Vec<u8>>, strides: [i64; 2]| {
+        let (mut bytes, old) = (bytes.unwrap(), [2i64, 2, 2, 2, 1].map(i64::to_le_bytes).concat());
+        let shape = bytes.windows(old.len()).position(|window| window == old).unwrap();
+        bytes[shape + 24..][..16].copy_from_slice(strides.map(i64::to_le_bytes).as_flattened());
+        bytes
+    };
+    for (strides, refused) in [([1, 2], false), ([3, 0], true), ([1, 1], true)] {
+        let record = |bytes| binary_serde::from_slice(&restride(bytes, strides)).map(drop);
+        let flat = restride(FlatArray::new(strings.clone()).to_bytes(), strides);
+        for outcome in [
+            record(binary_serde::to_vec(&strings)),
+            record(binary_serde::to_compressed_vec(&numbers, Codec::Noop)),
+            FlatArray::from_bytes(&flat).map(drop),
+        ] {
+            assert_eq!(
+                outcome.err().map(|e| e.kind()),
+                refused.then_some(ErrorKind::LimitExceeded)
+            );
+        }
+    }
 }

@@ -3,11 +3,12 @@
 use std::fs;
 
 use serde_dataoutput::nd4j::{
-    ByteOrder, Codec, FileKind, FlatArray, Generation, NdArray, binary_serde, read_arrays, stream,
+    ByteOrder, Codec, DataType, FileKind, FlatArray, Generation, NdArray, binary_serde,
+    read_arrays, stream,
 };
 use serde_dataoutput::{ErrorKind, to_vec};
 
-use crate::expected::{describe, rows};
+use crate::expected::{assert_array, describe, rows};
 use crate::support::allocation::peak_during;
 use crate::support::vector_path;
 use crate::{NUMERIC_TYPES, assert_fails, bytes, can_read, random_arrays, vectors};
@@ -81,7 +82,8 @@ fn errors_name_the_file_and_the_cause() {
     let read = |name: &str| read_arrays(vector_path(&format!("nd4j/{name}")));
     assert_fails(read("missing.bin"), ErrorKind::Io, "missing.bin");
     assert_fails(read("README.md"), ErrorKind::Unsupported, "not a file that ND4J");
-    assert_fails(read("m2.1/dataset.bin"), ErrorKind::Unsupported, "DataSet");
+    assert_fails(read("normalizer_image.bin"), ErrorKind::Unsupported, "IMAGE_MIN_MAX");
+    assert_fails(read("descriptor40_gzip.bin"), ErrorKind::Unsupported, "compression descriptor");
     if cfg!(not(feature = "model-zip")) {
         assert_fails(read("m2.1/model.zip"), ErrorKind::Unsupported, "`model-zip` feature");
     }
@@ -117,4 +119,76 @@ fn a_large_flat_array_that_is_not_plain_numbers_is_read_too() {
     let file = tempfile::NamedTempFile::new().unwrap();
     fs::write(&file, FlatArray::new(strings.clone()).to_bytes().unwrap()).unwrap();
     assert!(*FlatArray::read_file(&file).unwrap().array() == strings);
+}
+
+#[test]
+fn data_sets_and_normalizers_give_their_arrays() {
+    let (data_set, normalizer) =
+        (vectors("dataset_masks").remove(0), vectors("normalizer_min_max").remove(0));
+    let parts =
+        ["features", "labels", "features_mask", "labels_mask"].map(|part| &data_set.expected[part]);
+    let statistics = [0, 1, 2, 3].map(|index| &normalizer.expected["arrays"][index]);
+    for (file, names, expected) in [
+        (&data_set.name, ["features", "labels", "featuresMask", "labelsMask"], parts),
+        (&normalizer.name, ["min", "max", "labels/min", "labels/max"], statistics),
+    ] {
+        let arrays = read_arrays(vector_path(&format!("nd4j/{file}.bin"))).unwrap();
+        assert!(arrays.iter().map(|(name, _)| name).eq(names));
+        arrays.iter().zip(expected).for_each(|((name, array), it)| assert_array(name, array, it));
+    }
+
+    // Features that are their own labels, and then metadata that only Java reads.
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&file, [&[1 | 4 | 32], &bytes("stream_float.bin")[..], b"\xac\xed\0\x05"].concat())
+        .unwrap();
+    let arrays = read_arrays(&file).unwrap();
+    assert_eq!(arrays[1..], [("labels".into(), arrays[0].1.clone())]);
+}
+
+#[test]
+fn a_file_of_any_form_is_copied_to_a_flat_array_in_pieces() {
+    let large = NdArray::new(&[1001, 1003], (0..1001 * 1003).collect::<Vec<i32>>()).unwrap();
+    let (input, output) =
+        (tempfile::NamedTempFile::new().unwrap(), tempfile::NamedTempFile::new().unwrap());
+    let small = random_arrays(&[DataType::Short]).into_iter().take(10);
+    for array in small.chain([large]) {
+        let order = array.layout().order();
+        let flat = FlatArray::new(array.into_order(order));
+        let little = flat.clone().with_byte_order(ByteOrder::LittleEndian);
+        for (bytes, expected) in [
+            (to_vec(flat.array()), &little),
+            (binary_serde::to_vec(flat.array()), &flat),
+            (flat.to_bytes(), &little),
+            (little.to_bytes(), &flat),
+        ] {
+            fs::write(&input, bytes.unwrap()).unwrap();
+            let mut reader = stream::Reader::open(&input).unwrap();
+            let (data_type, shape) = (reader.data_type(), reader.layout().shape());
+            let file = fs::File::create(&output).unwrap();
+            let mut writer =
+                stream::Writer::flat_array(file, data_type, shape, order, expected.byte_order())
+                    .unwrap();
+            while let Some(piece) = reader.next_piece().unwrap() {
+                assert!(piece.len() <= 1 << 16);
+                writer.write_elements(piece).unwrap();
+            }
+            writer.finish().unwrap();
+            assert!(fs::read(&output).unwrap() == expected.to_bytes().unwrap());
+        }
+    }
+
+    let compressed = stream::Reader::open(vector_path("nd4j/beta3/float-int8.serde")).unwrap();
+    assert_eq!(
+        (compressed.codec(), compressed.generation()),
+        (Some(Codec::Int8), Generation::Beta2To3)
+    );
+    assert_eq!(compressed.into_array().unwrap().get(&[0, 1]), Some(&15f32));
+    let too_big = stream::Writer::flat_array(
+        Vec::new(),
+        DataType::Long,
+        &[1 << 28],
+        Default::default(),
+        ByteOrder::BigEndian,
+    );
+    assert_fails(too_big, ErrorKind::InvalidValue, "2 GiB");
 }

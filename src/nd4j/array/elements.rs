@@ -174,7 +174,11 @@ impl Elements {
 
     /// Every element as the nearest `f64`, with `true` as 1. `None` for strings.
     pub fn to_f64_vec(&self) -> Option<Vec<f64>> {
-        on_vector!(self, numbers => Some(numbers.iter().map(|n| n.nearest_f64()).collect()), _ => None)
+        on_vector!(
+            self,
+            numbers => Some(numbers.iter().map(|number| number.nearest_f64()).collect()),
+            _ => None
+        )
     }
 
     /// Replaces the elements with the next `count` of the same type from `input`, in bulk and in
@@ -293,5 +297,6 @@ macro_rules! numbers {
     )*};
 }
 
-numbers!(f64, f32, f16, bf16, i32, i16, i8, u32, u16, u8, bool => |number| number.into());
+numbers!(f64 => |number| number);
+numbers!(f32, f16, bf16, i32, i16, i8, u32, u16, u8, bool => |number| number.into());
 numbers!(i64, u64 => |number| number as f64);

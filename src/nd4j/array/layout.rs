@@ -190,6 +190,25 @@ impl Layout {
         }
         Err(outside_data(self, needed, stored, fault))
     }
+
+    /// Checks that no element can be reached twice. Where one element may cost far more than its
+    /// bytes in the input, repeating it would multiply two limits.
+    pub(in crate::nd4j) fn check_no_repeats(&self, what: &str) -> Result<()> {
+        if self.is_contiguous(self.order) {
+            return Ok(());
+        }
+        let (shape, strides) = self.dims.get();
+        let mut dims: Vec<_> = shape.iter().copied().zip(strides.iter().copied()).collect();
+        dims.retain(|&(size, _)| size > 1);
+        dims.sort_by_key(|&(_, stride)| stride);
+        let clears_the_smaller =
+            |axis: usize| span(dims[..axis].iter().copied()) <= Some(dims[axis].1 as usize);
+        if (0..dims.len()).all(clears_the_smaller) {
+            return Ok(());
+        }
+        let message = format!("strides {strides:?} overlap, which those of {what} may not");
+        Err(Error::new(ErrorKind::LimitExceeded, message))
+    }
 }
 
 #[cold]

@@ -20,7 +20,7 @@ use readable::Readable;
 pub(super) use strings::Offsets;
 pub use strings::RawString;
 
-use super::DataType;
+use super::{DataType, Generation};
 use crate::{Error, ErrorKind, Result, with};
 
 /// An n-dimensional array, as ND4J's `INDArray`: a [`Layout`] over typed [`Elements`].
@@ -195,6 +195,15 @@ impl NdArray {
             &copy
         })
     }
+}
+
+/// What a header says of numbers that follow it one after another, and so can be read in pieces.
+#[derive(Debug)]
+pub(super) struct PlainElements {
+    pub(super) layout: Layout,
+    pub(super) data_type: DataType,
+    pub(super) generation: Generation,
+    pub(super) little_endian: bool,
 }
 
 impl PartialEq for NdArray {

@@ -121,6 +121,7 @@ impl PayloadHeader {
             return Err(inconsistent());
         };
         layout.check_within(count, ErrorKind::InvalidData)?;
+        layout.check_no_repeats("a compressed array")?;
 
         // Releases that state no type had only these three for the data of an array.
         let candidates = match self.original_data_type {

@@ -10,7 +10,7 @@ use super::view::is_int;
 use super::{ByteOrder, Encoding, slot};
 use crate::io::DataOutput;
 use crate::nd4j::array::shape_info::MAX_WORDS;
-use crate::nd4j::{DataType, Elements, Generation, NdArray};
+use crate::nd4j::{DataType, Elements, Generation, Layout, NdArray};
 use crate::{Error, ErrorKind, Result};
 
 pub(in crate::nd4j) type BuiltTable = WIPOffset<TableFinishedWIPOffset>;
@@ -50,8 +50,9 @@ pub(super) fn write_root(
         let len = elements.byte_len();
         check_len(len.saturating_add(MAX_FRAME_LEN))?;
         let frame = &mut [0; MAX_FRAME_LEN];
-        let (front, back) =
-            BUILDER.with_borrow_mut(|builder| build_frame(builder, array, encoding, len, frame))?;
+        let (front, back) = BUILDER.with_borrow_mut(|builder| {
+            build_frame(builder, Description::of(array, encoding), len, frame)
+        })?;
         let total = front.len() + len + back.len();
         out.reserve(total + size_of::<u32>())?;
         prefix(out, total)?;
@@ -61,17 +62,50 @@ pub(super) fn write_root(
     })
 }
 
+/// The bytes that go before and after the numbers of a contiguous array.
+pub(in crate::nd4j) fn frame_around(
+    layout: &Layout,
+    data_type: DataType,
+    byte_order: ByteOrder,
+) -> Result<(Vec<u8>, Vec<u8>)> {
+    let size = data_type.size().ok_or_else(|| {
+        let message = format!("{data_type} elements cannot be written in pieces");
+        Error::new(ErrorKind::InvalidValue, message)
+    })?;
+    let len = layout.len().saturating_mul(size);
+    check_len(len.saturating_add(MAX_FRAME_LEN))?;
+    let encoding = Encoding { byte_order, ..Encoding::default() };
+    let (builder, frame) = (&mut FlatBufferBuilder::new(), &mut [0; MAX_FRAME_LEN]);
+    let (front, back) =
+        build_frame(builder, Description { layout, data_type, encoding }, len, frame)?;
+    Ok((front.into(), back.into()))
+}
+
+/// All that is written of an array but its elements.
+#[derive(Clone, Copy)]
+struct Description<'a> {
+    layout: &'a Layout,
+    data_type: DataType,
+    encoding: Encoding,
+}
+
+impl<'a> Description<'a> {
+    #[inline]
+    fn of(array: &'a NdArray, encoding: Encoding) -> Self {
+        Self { layout: array.layout(), data_type: array.data_type(), encoding }
+    }
+}
+
 /// The bytes that go before and after `len` bytes of elements.
 fn build_frame<'f>(
     builder: &mut FlatBufferBuilder<'_>,
-    array: &NdArray,
-    encoding: Encoding,
+    array: Description<'_>,
     len: usize,
     frame: &'f mut [u8],
 ) -> Result<(&'f [u8], &'f [u8])> {
     builder.reset();
     let stand_in = &[0; MAX_ALIGNMENT][..len % MAX_ALIGNMENT];
-    let built = build_table(builder, array, encoding, stand_in, true)?;
+    let built = build_table(builder, array, stand_in, true)?;
     builder.finish_minimal(built.table);
     let frame = &mut frame[..builder.finished_data().len()];
     frame.copy_from_slice(builder.finished_data());
@@ -107,7 +141,7 @@ pub(super) fn build_nested(
         let (elements, mut bytes) = (encoding.stored(array)?, Vec::new());
         check_len(builder.unfinished_data().len() + elements.byte_len() + MAX_FRAME_LEN)?;
         DataOutput::append_to_vec(&mut bytes, |out| encoding.write_elements(out, &elements))?;
-        Ok(build_table(builder, array, encoding, &bytes, false)?.table)
+        Ok(build_table(builder, Description::of(array, encoding), &bytes, false)?.table)
     })
 }
 
@@ -123,14 +157,14 @@ struct Built {
 #[inline]
 fn build_table(
     builder: &mut FlatBufferBuilder<'_>,
-    array: &NdArray,
-    encoding: Encoding,
+    array: Description<'_>,
     bytes: &[u8],
     is_root: bool,
 ) -> Result<Built> {
-    let shape = build_shape(builder, array, encoding.generation)?;
-    let buffer = (!array.is_empty()).then(|| builder.create_vector(bytes));
-    let code = array.data_type().flat_code().expect("every element type has a code");
+    let Description { layout, data_type, encoding } = array;
+    let shape = build_shape(builder, array)?;
+    let buffer = (!layout.is_empty()).then(|| builder.create_vector(bytes));
+    let code = data_type.flat_code().expect("every element type has a code");
     let byte_order = i8::from(encoding.byte_order == ByteOrder::BigEndian);
 
     let table = builder.start_table();
@@ -153,12 +187,11 @@ fn build_table(
 #[inline]
 fn build_shape(
     builder: &mut FlatBufferBuilder<'_>,
-    array: &NdArray,
-    generation: Generation,
+    Description { layout, data_type, encoding: Encoding { generation, .. } }: Description<'_>,
 ) -> Result<WIPOffset<flatbuffers::UnionWIPOffset>> {
     let (mut words, mut count) = ([0; MAX_WORDS], 0);
-    let stated_type = (generation == Generation::Current).then(|| array.data_type());
-    array.layout().shape_info(stated_type, |word| {
+    let stated_type = (generation == Generation::Current).then_some(data_type);
+    layout.shape_info(stated_type, |word| {
         words[count] = word;
         count += 1;
         Ok(())
@@ -168,7 +201,7 @@ fn build_shape(
     }
     let narrow: Result<Vec<i32>, _> = words[..count].iter().map(|&word| word.try_into()).collect();
     let narrow = narrow.map_err(|_| {
-        let message = format!("shape {:?} does not fit 32-bit integers", array.shape());
+        let message = format!("shape {:?} does not fit 32-bit integers", layout.shape());
         Error::new(ErrorKind::InvalidValue, message)
     })?;
     Ok(builder.create_vector(&narrow).as_union_value())

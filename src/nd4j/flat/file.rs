@@ -7,6 +7,7 @@ use std::path::Path;
 use super::FlatArray;
 use super::table::{FlatBuffer, MAX_LEN};
 use super::view::Header;
+use crate::nd4j::array::PlainElements;
 use crate::nd4j::file;
 use crate::{Error, ErrorKind, Result};
 
@@ -30,20 +31,33 @@ impl FlatArray {
     pub fn read_file(path: impl AsRef<Path>) -> Result<Self> {
         file::naming(path.as_ref(), || {
             let (mut file, len) = file::open(path.as_ref())?;
-            if let Some(len) = len.filter(|&len| len > 16 * END_LEN as u64 && len <= MAX_LEN as u64)
-            {
-                if let Some(header) = read_ends(&mut file, len as usize)? {
-                    let start = header.buffer.start as u64;
-                    file.seek(SeekFrom::Start(start))?;
-                    let mut input = file::input(&mut file, start, Some(len - start));
-                    let elements = header.read_elements(&mut input)?;
-                    return Ok(header.with_elements(elements));
-                }
-                file.rewind()?;
-            }
-            Self::from_bytes(&read_to_end(file, len)?)
+            let Some(header) = seek_to_elements(&mut file, len)? else {
+                return Self::from_bytes(&read_to_end(file, len)?);
+            };
+            let (start, size) = (header.buffer.start as u64, header.buffer.len() as u64);
+            let elements = header.read_elements(&mut file::input(&mut file, start, Some(size)))?;
+            Ok(header.with_elements(elements))
         })
     }
+}
+
+/// Moves to the elements of a large file if they can be read in pieces, and says where they start.
+pub(in crate::nd4j) fn seek_to_pieces(
+    file: &mut File,
+    len: Option<u64>,
+) -> Result<Option<(PlainElements, u64)>> {
+    let header = seek_to_elements(file, len)?;
+    Ok(header.and_then(|header| Some((header.in_pieces()?, header.buffer.start as u64))))
+}
+
+/// Moves to the elements of a large file if they are plain. Any other is left at its start.
+fn seek_to_elements(file: &mut File, len: Option<u64>) -> Result<Option<Header>> {
+    let Some(len) = len.filter(|&len| len > 16 * END_LEN as u64 && len <= MAX_LEN as u64) else {
+        return Ok(None);
+    };
+    let header = read_ends(file, len as usize)?;
+    file.seek(SeekFrom::Start(header.as_ref().map_or(0, |header| header.buffer.start as u64)))?;
+    Ok(header)
 }
 
 /// The header, if all that lies between the file's ends is plain elements.

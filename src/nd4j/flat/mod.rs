@@ -11,7 +11,7 @@ use flatbuffers::FlatBufferBuilder;
 use serde::{Deserializer, Serializer};
 use serde_derive::{Deserialize, Serialize};
 
-pub(super) use file::read_to_end;
+pub(super) use file::{read_to_end, seek_to_pieces};
 pub use view::FlatArrayView;
 pub(super) use view::read_shape;
 

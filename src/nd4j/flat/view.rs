@@ -8,8 +8,8 @@ use half::f16;
 use super::table::{FlatBuffer, Table};
 use super::{ByteOrder, Encoding, FlatArray, slot};
 use crate::io::{DataInput, Primitive};
-use crate::nd4j::array::Offsets;
 use crate::nd4j::array::shape_info::{self, LittleEndianWords};
+use crate::nd4j::array::{Offsets, PlainElements};
 use crate::nd4j::{DataType, Element, Elements, Generation, Layout, NdArray};
 use crate::{Error, ErrorKind, Result};
 
@@ -182,6 +182,7 @@ impl Header {
             && len > 0
             && len.checked_mul(4) == Some(byte_len);
         let Some(size) = self.stored_size() else {
+            self.layout.check_no_repeats("a string array")?;
             return self.layout.check_within(len, ErrorKind::InvalidData);
         };
         if byte_len & (size - 1) != 0 {
@@ -200,6 +201,19 @@ impl Header {
     pub(super) fn is_plain(&self) -> bool {
         let maybe_floats = self.data_type == DataType::Int && self.encoding.may_hold_floats();
         self.data_type != DataType::Utf8 && !self.encoding.stored_as_floats && !maybe_floats
+    }
+
+    /// How a plain buffer can be read in pieces, unless it has gaps.
+    pub(super) fn in_pieces(&self) -> Option<PlainElements> {
+        let Encoding { generation, byte_order, .. } = self.encoding;
+        let is_compact = self.layout.is_contiguous(self.layout.order())
+            && self.stored_size()?.checked_mul(self.layout.len()) == Some(self.buffer.len());
+        is_compact.then(|| PlainElements {
+            layout: self.layout.clone(),
+            data_type: self.data_type,
+            generation,
+            little_endian: byte_order == ByteOrder::LittleEndian,
+        })
     }
 
     /// Reads a plain buffer.

@@ -6,17 +6,20 @@ use std::path::Path;
 
 use super::header::{Data, Header};
 use crate::io::DataInput;
-use crate::nd4j::{Codec, DataType, Elements, Generation, Layout, NdArray, file};
+use crate::nd4j::array::PlainElements;
+use crate::nd4j::{Codec, DataType, Elements, FileKind, FlatArray, Generation, Layout, NdArray};
+use crate::nd4j::{binary_serde, file, flat};
 use crate::{Error, ErrorKind, Result};
 
 /// Small enough to stay in the processor's cache between being read and being used.
 const PIECE_BYTES: usize = 256 << 10;
 
-/// Reads an input that holds one stream-form array: first its header, then its elements in pieces,
-/// in constant memory.
+/// Reads an input that holds one array: first its header, then its elements in pieces, in constant
+/// memory. [`new`](Self::new) takes the stream form, and [`open`](Self::open) a file of any form.
 ///
 /// The pieces always follow one another in the order of [`layout`](Self::layout). To keep that
-/// promise, an array that is compressed or has gaps is held whole and comes as one piece.
+/// promise, an array that is compressed, has gaps or holds strings is held whole and comes as one
+/// piece.
 ///
 /// ```
 /// use serde_dataoutput::nd4j::{NdArray, stream};
@@ -50,17 +53,25 @@ struct Source<R> {
     reader: R,
     position: u64,
     len: Option<u64>,
+    little_endian: bool,
+    /// Whether the input must end with the elements.
+    ends_there: bool,
     failed: bool,
 }
 
 impl<R: Read> Source<R> {
+    fn new(reader: R, len: Option<u64>) -> Self {
+        Self { reader, position: 0, len, little_endian: false, ends_there: true, failed: false }
+    }
+
     fn read<T>(&mut self, read: impl FnOnce(&mut DataInput<'_>) -> Result<T>) -> Result<T> {
         // After a failure the position is unknown, so reading on would give wrong elements.
         if std::mem::replace(&mut self.failed, true) {
             return Err(Error::new(ErrorKind::Io, "an earlier read of this array failed"));
         }
         let left = self.len.map(|len| len.saturating_sub(self.position));
-        let mut input = file::input(&mut self.reader, self.position, left);
+        let mut input =
+            file::input(&mut self.reader, self.position, left).little_endian(self.little_endian);
         let value = read(&mut input)?;
         self.position = input.position();
         self.failed = false;
@@ -70,21 +81,48 @@ impl<R: Read> Source<R> {
     /// Asks the reader itself, whatever the length says, so that a zip entry checks its CRC.
     fn expect_end(&mut self) -> Result<()> {
         self.len = None;
-        self.read(|input| input.expect_end())
+        if self.ends_there { self.read(|input| input.expect_end()) } else { Ok(()) }
     }
 }
 
 impl Reader<BufReader<File>> {
-    /// Opens a file and reads its header.
+    /// Opens a file in the stream form, a BinarySerde record or a FlatArray, and reads its header.
     ///
     /// # Errors
     ///
     /// As [`new`](Self::new), and `UnexpectedEnd` at once if the file is too short for its shape.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        file::naming(path.as_ref(), || {
-            let (file, len) = file::open(path.as_ref())?;
-            Self::with_len(BufReader::new(file), len)
+        let path = path.as_ref();
+        file::naming(path, || {
+            let (file, len) = file::open(path)?;
+            // A pipe cannot be looked at and then read again.
+            match len.map(|_| FileKind::of_file(path)).transpose()?.flatten() {
+                Some(FileKind::BinarySerde) => Self::open_binary_serde(path, file, len),
+                Some(FileKind::FlatArray) => Self::open_flat_array(path, file, len),
+                _ => Self::with_len(BufReader::new(file), len),
+            }
         })
+    }
+
+    fn open_binary_serde(path: &Path, file: File, len: Option<u64>) -> Result<Self> {
+        let mut source = Source::new(BufReader::new(file), len);
+        if let Some(plain) = source.read(binary_serde::read_header_of_pieces)? {
+            return Self::in_pieces(source, plain);
+        }
+        let binary_serde::Record { array, generation, descriptor } = binary_serde::read_file(path)?;
+        let codec = descriptor.and_then(|it| Codec::from_algorithm(it.compression_algorithm));
+        Ok(Self::whole(Source { ends_there: false, ..source }, array, generation, codec))
+    }
+
+    fn open_flat_array(path: &Path, mut file: File, len: Option<u64>) -> Result<Self> {
+        let pieces = flat::seek_to_pieces(&mut file, len)?;
+        let source = Source { ends_there: false, ..Source::new(BufReader::new(file), len) };
+        if let Some((plain, position)) = pieces {
+            return Self::in_pieces(Source { position, ..source }, plain);
+        }
+        let flat = FlatArray::read_file(path)?;
+        let generation = flat.generation();
+        Ok(Self::whole(source, flat.into_array(), generation, None))
     }
 }
 
@@ -99,26 +137,42 @@ impl<R: Read> Reader<R> {
     }
 
     pub(in crate::nd4j) fn with_len(reader: R, len: Option<u64>) -> Result<Self> {
-        let mut source = Source { reader, position: 0, len, failed: false };
+        let mut source = Source::new(reader, len);
         let header = source.read(Header::read)?;
-        let (generation, order, left) =
-            (header.generation, header.layout.order(), header.layout.len());
+        let Header { ref layout, generation, .. } = header;
         let codec = match header.data {
             Data::Plain { data_type, count }
-                if count == left && header.layout.is_contiguous(order) =>
+                if count == layout.len() && layout.is_contiguous(layout.order()) =>
             {
-                let (layout, piece) = (header.layout, Elements::new(data_type)?);
-                let reader =
-                    Self { source, layout, generation, codec: None, piece, preloaded: false, left };
-                return reader.check_len().map(|()| reader);
+                let (layout, little_endian) = (header.layout, false);
+                let plain = PlainElements { layout, data_type, generation, little_endian };
+                return Self::in_pieces(source, plain);
             }
             Data::Plain { .. } => None,
             Data::Compressed(ref payload) => Some(payload.codec),
         };
         let array = source.read(|input| header.read_array(input))?;
-        let (layout, piece) =
-            (Layout::contiguous(array.shape(), order), array.into_elements(order));
-        Ok(Self { source, layout, generation, codec, piece, preloaded: true, left })
+        Ok(Self::whole(source, array, generation, codec))
+    }
+
+    fn in_pieces(source: Source<R>, plain: PlainElements) -> Result<Self> {
+        let PlainElements { layout, data_type, generation, little_endian } = plain;
+        let (source, left) = (Source { little_endian, ..source }, layout.len());
+        let piece = Elements::new(data_type)?;
+        let reader =
+            Self { source, layout, generation, codec: None, piece, preloaded: false, left };
+        reader.check_len().map(|()| reader)
+    }
+
+    fn whole(
+        source: Source<R>,
+        array: NdArray,
+        generation: Generation,
+        codec: Option<Codec>,
+    ) -> Self {
+        let layout = Layout::contiguous(array.shape(), array.layout().order());
+        let (left, piece) = (layout.len(), array.into_elements(layout.order()));
+        Self { source, layout, generation, codec, piece, preloaded: true, left }
     }
 
     fn element_size(&self) -> usize {

@@ -5,10 +5,12 @@ use std::io::Write;
 use super::header::write_shape_buffer;
 use crate::io::{DataOutput, Primitive};
 use crate::nd4j::buffer::BufferHeader;
-use crate::nd4j::{DataType, Element, Elements, Layout, Order};
+use crate::nd4j::flat::build::frame_around;
+use crate::nd4j::{ByteOrder, DataType, Element, Elements, Layout, Order};
 use crate::{Error, ErrorKind, Result};
 
-/// Writes one stream-form array: first its header, then its elements in pieces, in constant memory.
+/// Writes one array, in the stream form or as a FlatArray: first its header, then its elements in
+/// pieces, in constant memory.
 ///
 /// ```
 /// use serde_dataoutput::nd4j::{DataType, NdArray, Order, stream};
@@ -25,6 +27,9 @@ use crate::{Error, ErrorKind, Result};
 pub struct Writer<W> {
     writer: W,
     data_type: DataType,
+    little_endian: bool,
+    /// What follows the last element.
+    trailer: Vec<u8>,
     /// Elements still to come. `None` after a failed write, which leaves the output incomplete.
     left: Option<usize>,
 }
@@ -44,7 +49,27 @@ impl<W: Write> Writer<W> {
             BufferHeader::write(out, layout.len(), data_type)
         })?;
         writer.write_all(&header)?;
-        Ok(Self { writer, data_type, left: Some(layout.len()) })
+        let left = Some(layout.len());
+        Ok(Self { writer, data_type, little_endian: false, trailer: Vec::new(), left })
+    }
+
+    /// As [`new`](Self::new), for the bytes of a [`FlatArray`](crate::nd4j::FlatArray).
+    ///
+    /// # Errors
+    ///
+    /// The same, and `InvalidValue`, with nothing written, past a FlatBuffer's 2 GiB.
+    pub fn flat_array(
+        mut writer: W,
+        data_type: DataType,
+        shape: &[usize],
+        order: Order,
+        byte_order: ByteOrder,
+    ) -> Result<Self> {
+        let layout = Layout::new(shape, order)?;
+        let (header, trailer) = frame_around(&layout, data_type, byte_order)?;
+        writer.write_all(&header)?;
+        let little_endian = byte_order == ByteOrder::LittleEndian;
+        Ok(Self { writer, data_type, little_endian, trailer, left: Some(layout.len()) })
     }
 
     /// Writes the next elements. Each call reaches the writer, so make the pieces large.
@@ -79,7 +104,9 @@ impl<W: Write> Writer<W> {
             return Err(Error::new(ErrorKind::InvalidValue, message));
         }
         self.left = None;
-        DataOutput::to_writer(&mut self.writer, write)?;
+        DataOutput::to_writer(&mut self.writer, |out| {
+            out.with_little_endian(self.little_endian, write)
+        })?;
         self.left = Some(left - count);
         Ok(())
     }
@@ -88,7 +115,7 @@ impl<W: Write> Writer<W> {
         self.left.ok_or_else(|| Error::new(ErrorKind::Io, "an earlier write of this array failed"))
     }
 
-    /// Flushes the writer and gives it back.
+    /// Ends the array, flushes the writer and gives it back.
     ///
     /// # Errors
     ///
@@ -99,6 +126,7 @@ impl<W: Write> Writer<W> {
             let message = format!("the array still lacks {left} elements");
             return Err(Error::new(ErrorKind::InvalidValue, message));
         }
+        self.writer.write_all(&self.trailer)?;
         self.writer.flush()?;
         Ok(self.writer)
     }

@@ -34,6 +34,8 @@ mod store;
 #[cfg(feature = "std")]
 mod stream;
 mod text;
+#[allow(unsafe_code)]
+mod unbranched;
 mod varint;
 #[allow(unsafe_code)]
 mod window;

@@ -83,7 +83,7 @@ impl Text {
         count.write(out, len, style)?;
         match self {
             Self::Modified => out.put_modified_utf8(text, len),
-            Self::Standard => out.write_all(text.as_bytes()),
+            Self::Standard => out.put_utf8(text),
             Self::Chars => out.write_chars(text),
         }
     }

@@ -1,5 +1,7 @@
 //! The two variable-length integers: Hadoop's, and the seven-bit one.
 
+use core::hint::select_unpredictable;
+
 use super::{DataOutput, Source};
 use crate::error::{Fault, Result};
 
@@ -9,13 +11,12 @@ const NEGATIVE_BASE: i8 = -120;
 
 #[inline]
 pub(super) fn write_vlong(out: &mut DataOutput<'_>, value: i64) -> Result<()> {
-    if let Ok(single @ LEAST_SINGLE..) = i8::try_from(value) {
-        return out.put(&single.to_be_bytes());
-    }
-    let (base, magnitude) = if value < 0 { (NEGATIVE_BASE, !value) } else { (LEAST_SINGLE, value) };
-    let unused = magnitude.leading_zeros() as usize / 8;
-    out.put(&(base - (8 - unused) as i8).to_be_bytes())?;
-    magnitude.to_be_bytes()[unused..].iter().try_for_each(|&byte| out.put(&[byte]))
+    let is_single = (LEAST_SINGLE.into()..=i8::MAX.into()).contains(&value);
+    let (base, magnitude) =
+        select_unpredictable(value < 0, (NEGATIVE_BASE, !value), (LEAST_SINGLE, value));
+    let size = 8 - magnitude.leading_zeros() as i8 / 8;
+    let (first, size) = select_unpredictable(is_single, (value as i8, 0), (base - size, size));
+    out.put_low_bytes(first as u8, magnitude as u64, size as usize)
 }
 
 /// Like Hadoop, this accepts padded forms and lets eight bytes wrap.
@@ -34,11 +35,20 @@ pub(crate) fn read_vlong<'de>(source: &mut impl Source<'de>) -> Result<i64> {
 
 #[inline]
 pub(super) fn write_varint(out: &mut DataOutput<'_>, mut value: u64) -> Result<()> {
-    while value >= 0x80 {
+    if value < 0x80 {
+        return out.put(&[value as u8]);
+    }
+    while value >> 56 != 0 {
         out.put(&[value as u8 | 0x80])?;
         value >>= 7;
     }
-    out.put(&[value as u8])
+    // Moves each seven bits to a byte of their own, halving the groups three times.
+    let halves = value & 0x0fff_ffff | (value & 0x00ff_ffff_f000_0000) << 4;
+    let quarters = halves & 0x0000_3fff_0000_3fff | (halves & 0x0fff_c000_0fff_c000) << 2;
+    let groups = quarters & 0x007f_007f_007f_007f | (quarters & 0x3f80_3f80_3f80_3f80) << 1;
+    let more = (groups | 1).ilog2() / 8;
+    let bytes = groups | 0x8080_8080_8080_8080 & ((1 << (8 * more)) - 1);
+    out.put_low_bytes(bytes as u8, bytes.swap_bytes() >> (56 - 8 * more), more as usize)
 }
 
 #[inline]

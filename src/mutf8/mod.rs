@@ -18,7 +18,7 @@ mod units;
 use alloc::string::String;
 
 pub use java_string::JavaString;
-pub(crate) use short::{as_str, copy_if_unchanged, encoded_len};
+pub(crate) use short::{SHORT, as_str, copy_if_unchanged, copy_short, encoded_len};
 pub(crate) use transcode::encode;
 pub(crate) use units::{decode_units, encode_units};
 

@@ -11,6 +11,9 @@ use bytemuck::cast;
 
 use super::{block, changes, scan};
 
+/// The most that four pieces cover.
+pub(crate) const SHORT: usize = 64;
+
 /// Where the four pieces start. Each ends within `len`.
 #[inline(always)]
 fn starts<const N: usize>(len: usize) -> [usize; 4] {
@@ -29,7 +32,7 @@ fn load<const N: usize>(bytes: &[u8]) -> [[u8; N]; 4] {
 }
 
 #[inline(always)]
-fn copy<const N: usize>(bytes: &[u8], out: &mut [MaybeUninit<u8>]) -> [[u8; N]; 4] {
+fn copy_pieces<const N: usize>(bytes: &[u8], out: &mut [MaybeUninit<u8>]) -> [[u8; N]; 4] {
     let pieces = load::<N>(bytes);
     let starts = starts::<N>(out.len());
     for index in 0..4 {
@@ -51,11 +54,28 @@ pub(crate) fn copy_if_unchanged(text: &str, out: &mut [MaybeUninit<u8>]) -> bool
     let bytes = text.as_bytes();
     assert!(bytes.len() == out.len());
     match bytes.len() {
-        4..=16 => block::first_to_encode(cast(copy::<4>(bytes, out))).is_none(),
-        17..=64 => block::all_unchanged(copy::<16>(bytes, out)),
+        4..=16 => block::first_to_encode(cast(copy_pieces::<4>(bytes, out))).is_none(),
+        17..=SHORT => block::all_unchanged(copy_pieces::<16>(bytes, out)),
         0 => true,
-        1..=3 => none_changes(copy::<1>(bytes, out)),
+        1..=3 => none_changes(copy_pieces::<1>(bytes, out)),
         _ => scan::copy_if_unchanged(bytes, out),
+    }
+}
+
+/// Initialises `out` with `text` as it is.
+///
+/// # Panics
+///
+/// If the lengths differ, or are above [`SHORT`].
+#[inline(always)]
+pub(crate) fn copy_short(text: &str, out: &mut [MaybeUninit<u8>]) {
+    let bytes = text.as_bytes();
+    assert!(bytes.len() == out.len());
+    match bytes.len() {
+        4..=16 => _ = copy_pieces::<4>(bytes, out),
+        17.. => _ = copy_pieces::<16>(bytes, out),
+        0 => {}
+        1..=3 => _ = copy_pieces::<1>(bytes, out),
     }
 }
 
@@ -65,7 +85,7 @@ pub(crate) fn encoded_len(text: &str) -> usize {
     let bytes = text.as_bytes();
     let unchanged = match bytes.len() {
         4..=16 => block::first_to_encode(cast(load::<4>(bytes))).is_none(),
-        17..=64 => block::all_unchanged(load::<16>(bytes)),
+        17..=SHORT => block::all_unchanged(load::<16>(bytes)),
         0 => true,
         1..=3 => none_changes(load::<1>(bytes)),
         _ => false,
@@ -87,7 +107,7 @@ pub(crate) fn as_str(body: &[u8]) -> Option<&str> {
             let [a, b, c, d]: [u32; 4] = cast(load::<4>(body));
             (a | b | c | d) & 0x8080_8080 == 0
         }
-        17..=64 => block::all_ascii(load::<16>(body)),
+        17..=SHORT => block::all_ascii(load::<16>(body)),
         0 => true,
         1..=3 => cast::<_, u32>(load::<1>(body)) & 0x8080_8080 == 0,
         _ => false,

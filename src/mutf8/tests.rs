@@ -67,6 +67,9 @@ fn check_text(text: &str, offset: usize) {
         assert_eq!(unchanged, expected == bytes, "{text:?}");
         assert!(!unchanged || copy == bytes, "{text:?}");
     }
+    if bytes.len() <= SHORT {
+        assert_eq!(written(offset, bytes.len(), |out| copy_short(text, out)).1, bytes);
+    }
     assert_eq!(encoded_len(text), expected.len(), "{text:?}");
     assert_eq!(bytes.len() + scan::growth(bytes), expected.len(), "{text:?}");
     assert_eq!(bytes.len() + scan::portable::growth(bytes), expected.len(), "{text:?}");

@@ -12,6 +12,9 @@ use crate::error::{Error, Fault, Result};
 use crate::io::{Count, Source, Text};
 use crate::layout::one_deeper;
 
+/// Room for so many names spares a small value the table's first doublings.
+const USUAL_NAMES: usize = 16;
+
 /// Reads one whole tagged value, which has its own table of names.
 pub(crate) fn read<'de, S: Source<'de>, T>(
     source: &mut S,
@@ -116,6 +119,9 @@ impl<'a, 'de, S: Source<'de>> Decoder<'a, 'de, S> {
     fn long_name(&mut self) -> Result<usize> {
         if self.tag == tag::NAME {
             return Count::Varint.read(self.source);
+        }
+        if self.names.texts.is_empty() {
+            self.names.texts = Vec::with_capacity(USUAL_NAMES);
         }
         let len = Count::U8.read(self.source)?;
         self.names.texts.push(Text::Standard.read(self.source, len)?.into_cow());

@@ -1,5 +1,7 @@
 //! Writing one value with its tag.
 
+use core::hint::select_unpredictable;
+
 use serde::ser::{Serialize, SerializeSeq, Serializer};
 
 use super::compound::{List, Map};
@@ -49,10 +51,9 @@ impl<'a, 'o> Encoder<'a, 'o> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn name(&mut self, name: &'static str) -> Result<()> {
-        if self.names.write_static(self.out, name)? {
-            Ok(())
-        } else {
-            write_long_name(self.out, name)
+        match self.names.guess_tag(name) {
+            Some(tag) => self.out.put(&[tag]),
+            None => write_name(self.out, self.names, name),
         }
     }
 
@@ -79,15 +80,25 @@ fn write_counted(out: &mut DataOutput<'_>, tag: u8, values: Packed<'_>) -> Resul
 
 #[inline]
 fn write_string(out: &mut DataOutput<'_>, text: &str) -> Result<()> {
-    match tag::short(tag::SHORT_STRING, tag::LAST_SHORT_STRING, text.len()) {
-        Some(tag) => out.put(&[tag]).and_then(|()| out.write_all(text.as_bytes())),
-        None => write_counted(out, tag::STRING, Packed::new(text.as_bytes())),
+    let len = text.len();
+    if len >= 0x80 {
+        return write_long_string(out, text);
     }
+    // The count is now one byte, so choosing between the two forms needs no branch.
+    let is_short = len <= usize::from(tag::LAST_SHORT_STRING - tag::SHORT_STRING);
+    let tag = select_unpredictable(is_short, tag::SHORT_STRING + len as u8, tag::STRING);
+    out.put_low_bytes(tag, len as u64, usize::from(!is_short))?;
+    out.put_utf8(text)
 }
 
-#[cold]
-fn write_long_name(out: &mut DataOutput<'_>, name: &str) -> Result<()> {
-    write_string(out, name)
+#[inline(never)]
+fn write_long_string(out: &mut DataOutput<'_>, text: &str) -> Result<()> {
+    write_counted(out, tag::STRING, Packed::new(text.as_bytes()))
+}
+
+#[inline(never)]
+fn write_name(out: &mut DataOutput<'_>, names: &mut Names, name: &'static str) -> Result<()> {
+    if names.write_static(out, name)? { Ok(()) } else { write_string(out, name) }
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
@@ -96,27 +107,50 @@ fn write_number(out: &mut DataOutput<'_>, tag: u8, value: impl Primitive) -> Res
     out.write_number(value)
 }
 
-/// An integer takes the narrowest tag that holds its value, whatever its type.
+/// An integer takes the narrowest tag that holds its value, whatever its type. These are the tag
+/// and the size, by the number of bits that are not copies of the sign: first for a value that is
+/// not negative, then for one that is.
+static NARROWEST: [[(u8, u8); 65]; 2] = {
+    let mut table = [[(0, 0); 65]; 2];
+    let mut bits = 0;
+    while bits <= 64 {
+        table[0][bits] = match bits {
+            ..=7 => (tag::SMALL_INT, 0),
+            8 => (tag::U8, 1),
+            9..=16 => (tag::U16, 2),
+            17..=32 => (tag::U32, 4),
+            _ => (tag::U64, 8),
+        };
+        table[1][bits] = match bits {
+            ..=7 => (tag::I8, 1),
+            8..=15 => (tag::I16, 2),
+            16..=31 => (tag::I32, 4),
+            _ => (tag::I64, 8),
+        };
+        bits += 1;
+    }
+    table
+};
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn write_integer(out: &mut DataOutput<'_>, value: u64, is_negative: bool) -> Result<()> {
+    let magnitude = value ^ u64::from(is_negative).wrapping_neg();
+    let (tag, size) = NARROWEST[usize::from(is_negative)][(magnitude | 1).ilog2() as usize + 1];
+    let tag = select_unpredictable(size == 0, tag | value as u8, tag);
+    let little_endian = out.config.numbers.little_endian;
+    let value =
+        if little_endian { value.swap_bytes().rotate_left(8 * u32::from(size)) } else { value };
+    out.put_low_bytes(tag, value, size.into())
+}
+
 #[inline]
 fn write_unsigned(out: &mut DataOutput<'_>, value: u64) -> Result<()> {
-    match value {
-        0..=0x7f => out.put(&[tag::SMALL_INT + value as u8]),
-        0x80..=0xff => write_number(out, tag::U8, value as u8),
-        0x100..=0xffff => write_number(out, tag::U16, value as u16),
-        0x1_0000..=0xffff_ffff => write_number(out, tag::U32, value as u32),
-        _ => write_number(out, tag::U64, value),
-    }
+    write_integer(out, value, false)
 }
 
 #[inline]
 fn write_signed(out: &mut DataOutput<'_>, value: i64) -> Result<()> {
-    match value {
-        0.. => write_unsigned(out, value as u64),
-        -0x80.. => write_number(out, tag::I8, value as i8),
-        -0x8000.. => write_number(out, tag::I16, value as i16),
-        -0x8000_0000.. => write_number(out, tag::I32, value as i32),
-        _ => write_number(out, tag::I64, value),
-    }
+    write_integer(out, value as u64, value < 0)
 }
 
 macro_rules! integers {
@@ -179,9 +213,9 @@ impl<'a, 'o> Serializer for Encoder<'a, 'o> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize_str(self, value: &str) -> Result<()> {
         if let Some(key_name) = self.key_name
-            && self.names.write_key(self.out, value)?
+            && let Some(number) = self.names.write_key(self.out, value)?
         {
-            *key_name = Some(self.names.last());
+            *key_name = Some(number);
             return Ok(());
         }
         write_string(self.out, value)

@@ -48,7 +48,7 @@ pub(crate) use observer::{Observer, identifier, spellings};
 pub(crate) use source::{Lent, Observed, QuickSlice, Source};
 #[cfg(feature = "std")]
 pub(crate) use stream::Stream;
-pub(crate) use text::{Text, write_utf};
+pub(crate) use text::{Text, count_utf, write_utf};
 pub(crate) use varint::{read_varint, read_vlong};
 pub use window::DataOutput;
 

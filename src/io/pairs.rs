@@ -103,9 +103,9 @@ impl DataOutput<'_> {
         columns: &[i32],
         values: &[f64],
     ) -> Result<()> {
-        let (len, before) = (encoded_len::<COUNTED>(starts), self.position());
-        self.count_only(len);
-        if self.position() != before {
+        let len = encoded_len::<COUNTED>(starts);
+        if self.is_measuring() {
+            self.count_only(len);
             return Ok(());
         }
         let encode = |window: &mut [_]| {

@@ -177,6 +177,15 @@ pub(crate) fn write_utf(out: &mut DataOutput<'_>, text: &str, style: NumberStyle
     measure_and_write(out, text)
 }
 
+/// [`write_utf`] for an output that only measures.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(crate) fn count_utf(out: &mut DataOutput<'_>, text: &str) -> Result<()> {
+    let len = mutf8::encoded_len(text);
+    u16::try_from(len)
+        .map(|_| out.count_only(size_of::<u16>() + len))
+        .map_err(|_| Fault::StringTooLong(len).into())
+}
+
 fn write_utf_count(out: &mut DataOutput<'_>, len: usize) -> Result<()> {
     let count = u16::try_from(len).map_err(|_| Fault::StringTooLong(len).at(out.position()))?;
     out.write_unsigned_short(count)

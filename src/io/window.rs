@@ -264,10 +264,16 @@ impl<'a> DataOutput<'a> {
         unsafe { self.fill(len, encode) }.map(drop)
     }
 
-    /// Moves on without writing. Does nothing unless the output only measures.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn is_measuring(&self) -> bool {
+        self.measuring
+    }
+
+    /// Moves on without writing. Panics unless the output only measures.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn count_only(&mut self, len: usize) {
-        self.end += if self.measuring { len as u64 } else { 0 };
+        assert!(self.measuring);
+        self.end += len as u64;
     }
 
     /// One check for a whole struct, after which the compiler drops those of its fields. To keep

@@ -14,7 +14,21 @@ pub(super) enum Aspect {
 }
 
 impl Aspect {
-    pub(super) const COUNT: usize = 5;
+    /// Its adapters, as a set of [`Adapter::bit`]s.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn adapters(self) -> u32 {
+        const SETS: [u32; 5] = {
+            let (mut sets, mut index) = ([0; 5], 0);
+            while index < Adapter::ALL.len() {
+                if let Some(aspect) = Adapter::ALL[index].aspect() {
+                    sets[aspect as usize] |= Adapter::ALL[index].bit();
+                }
+                index += 1;
+            }
+            sets
+        };
+        SETS[self as usize]
+    }
 }
 
 macro_rules! adapters {
@@ -25,6 +39,8 @@ macro_rules! adapters {
         }
 
         impl Adapter {
+            const ALL: &[Self] = &[$(Self::$adapter),*];
+
             /// The newtype name that stands for it. No Rust type can be called so.
             #[cfg_attr(not(debug_assertions), inline(always))]
             pub(crate) const fn marker(self) -> &'static str {
@@ -55,9 +71,9 @@ macro_rules! adapters {
             }
 
             #[cfg_attr(not(debug_assertions), inline(always))]
-            pub(super) fn aspect(self) -> Option<Aspect> {
+            pub(super) const fn aspect(self) -> Option<Aspect> {
                 match self {
-                    $(Self::$adapter => None$(.or(Some(Aspect::$aspect)))?,)*
+                    $(Self::$adapter => [$(Aspect::$aspect)?].first().copied(),)*
                 }
             }
         }
@@ -96,6 +112,17 @@ adapters! {
 }
 
 impl Adapter {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) const fn bit(self) -> u32 {
+        1 << self as u32
+    }
+
+    /// The first in a set of bits.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn first_of(set: u32) -> Option<Self> {
+        Self::ALL.get(set.trailing_zeros() as usize).copied()
+    }
+
     #[cold]
     pub(super) fn misapplied(self, found: &'static str) -> Error {
         Fault::Misapplied { adapter: self.name(), found }.into()

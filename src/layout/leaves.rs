@@ -44,11 +44,8 @@ impl Layout {
 
     /// Refuses all but `allowed`, and a null aspect that its option has used.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn allow_counted(mut self, allowed: &[Aspect], found: &'static str) -> Result<()> {
-        if self.in_option {
-            self.adapters[Aspect::Null as usize] = None;
-        }
-        self.allow(allowed, found)
+    fn allow_counted(self, allowed: &[Aspect], found: &'static str) -> Result<()> {
+        if self.in_option { self.without(Aspect::Null) } else { self }.allow(allowed, found)
     }
 
     /// Lets a later `same_len` share this length, unless these bytes are a UUID.
@@ -82,12 +79,13 @@ impl Layout {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn variant(mut self) -> Result<Variant> {
-        match self.adapters[Aspect::Form as usize].take() {
-            Some(Adapter::ByName) => self.string().map(|(count, text)| Variant::Name(count, text)),
-            Some(Adapter::TagU8) => self.allow(&[], "an enum").map(|()| Variant::Byte),
+    pub(crate) fn variant(self) -> Result<Variant> {
+        let rest = self.without(Aspect::Form);
+        match self.of(Aspect::Form) {
+            Some(Adapter::ByName) => rest.string().map(|(count, text)| Variant::Name(count, text)),
+            Some(Adapter::TagU8) => rest.allow(&[], "an enum").map(|()| Variant::Byte),
             Some(other) => Err(other.misapplied("an enum")),
-            None => self.allow(&[], "an enum").map(|()| Variant::Int),
+            None => rest.allow(&[], "an enum").map(|()| Variant::Int),
         }
     }
 
@@ -186,7 +184,7 @@ impl Layout {
                     Fault::Contradiction(Adapter::NullAsMinusOne.name(), count.name()).into()
                 );
             }
-            (Some(Adapter::NullInverted), _) => content.adapters[Aspect::Null as usize] = None,
+            (Some(Adapter::NullInverted), _) => content = content.without(Aspect::Null),
             (null, _) => content.in_option = null.is_some(),
         }
         Ok((self.of(Aspect::Null), content))

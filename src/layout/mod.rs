@@ -16,7 +16,8 @@ use crate::error::{Fault, Result};
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Layout {
-    adapters: [Option<Adapter>; Aspect::COUNT],
+    /// A set of [`Adapter::bit`]s, with at most one of each aspect.
+    adapters: u32,
     /// The length, if it is shared or was read in place of a null flag.
     known_len: Option<u64>,
     /// The option that the null aspect is about has been entered.
@@ -87,25 +88,21 @@ impl MaybeLayout for Layout {
 }
 
 impl Layout {
-    const EMPTY: Self = Self {
-        adapters: [None; Aspect::COUNT],
-        known_len: None,
-        in_option: false,
-        is_asked: false,
-    };
+    const EMPTY: Self = Self { adapters: 0, known_len: None, in_option: false, is_asked: false };
 
     /// Adds `adapter`, on a field of the struct that `frame` belongs to.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn with(mut self, adapter: Adapter, frame: &Frame) -> Result<Self> {
         self.is_asked = adapter == Adapter::Ask;
         let Some(aspect) = adapter.aspect() else { return Ok(self) };
-        if let Some(earlier) = self.adapters[aspect as usize].replace(adapter) {
+        if let Some(earlier) = self.of(aspect) {
             return Err(Fault::Contradiction(earlier.name(), adapter.name()).into());
         }
         if aspect == Aspect::Count && self.in_option && self.is(Adapter::NullAsMinusOne) {
             let found = "the inside of an option whose null is a count; put it around the option";
             return Err(Fault::Misapplied { adapter: adapter.name(), found }.into());
         }
+        self.adapters |= adapter.bit();
         self.known_len = match adapter {
             Adapter::SameLen => Some(frame.sequence_len()?),
             Adapter::Product => Some(frame.product()?),
@@ -117,23 +114,27 @@ impl Layout {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn of(self, aspect: Aspect) -> Option<Adapter> {
-        self.adapters[aspect as usize]
+        Adapter::first_of(self.adapters & aspect.adapters())
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn without(self, aspect: Aspect) -> Self {
+        Self { adapters: self.adapters & !aspect.adapters(), ..self }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn is(self, adapter: Adapter) -> bool {
-        adapter.aspect().is_some_and(|aspect| self.of(aspect) == Some(adapter))
+        self.adapters & adapter.bit() != 0
     }
 
     /// Refuses any adapter whose aspect is not `allowed`.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn allow(self, allowed: &[Aspect], found: &'static str) -> Result<()> {
-        let mut stray = self.adapters;
+        let mut stray = self;
         for &aspect in allowed {
-            stray[aspect as usize] = None;
+            stray = stray.without(aspect);
         }
-        let [count, text, null, form, dim] = stray;
-        match count.or(text).or(null).or(form).or(dim) {
+        match Adapter::first_of(stray.adapters) {
             Some(adapter) => Err(adapter.misapplied(found)),
             None => Ok(()),
         }

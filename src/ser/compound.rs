@@ -217,19 +217,16 @@ trait Element: Serialize + Sized {
     /// Returns how many there were.
     #[inline(never)]
     fn write_all(
-        items: impl Iterator<Item = Self>,
+        mut items: impl Iterator<Item = Self>,
         out: &mut DataOutput<'_>,
         depth: usize,
         mode: impl Mode,
     ) -> Result<usize> {
-        let mut given = 0;
-        for item in items {
+        items.try_fold(0, |index, item| {
             let start = out.position();
-            write_part(&item, out, depth, mode, given, site::ELEMENT)?;
-            finish_element(out, start)?;
-            given += 1;
-        }
-        Ok(given)
+            write_part(&item, out, depth, mode, index, site::ELEMENT)?;
+            finish_element(out, start).map(|()| index + 1)
+        })
     }
 }
 

@@ -8,7 +8,7 @@ use super::compound::{Fields, Map, Sequence};
 use super::mode::Mode;
 use crate::bulk::{Packed, Primitive, exact_len};
 use crate::error::{Error, Fault, Result};
-use crate::io::{Count, DataOutput, RawWrite, write_utf};
+use crate::io::{Count, DataOutput, RawWrite, count_utf, write_utf};
 use crate::layout::{Adapter, Frame, Integer, MaybeLayout, NoLayout, TAGGED_MAP, Variant, site};
 use crate::tagged_encoding;
 
@@ -65,12 +65,15 @@ impl<'a, 'o, M: Mode, L: MaybeLayout> Encoder<'a, 'o, M, L> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn packed(self, values: Packed<'_>, found: &'static str) -> Result<()> {
         let count = self.count(found)?;
-        if !M::COUNTS_ONLY {
-            // One allocation for the count and the elements.
-            self.out.reserve(size_of::<i32>() + values.native_bytes().len())?;
-        }
-        count.write(self.out, values.len(), M::style(self.out))?;
+        let size = size_of::<i32>() + values.native_bytes().len();
         self.layout.get().note_sequence(self.frame, values.len());
+        if M::COUNTS_ONLY && !L::PRESENT && i32::try_from(values.len()).is_ok() {
+            self.out.count_only(size);
+            return Ok(());
+        }
+        // One allocation for the count and the elements.
+        self.out.reserve(size)?;
+        count.write(self.out, values.len(), M::style(self.out))?;
         self.out.put_packed(values)
     }
 
@@ -215,7 +218,11 @@ impl<'a, 'o, M: Mode, L: MaybeLayout> Serializer for Encoder<'a, 'o, M, L> {
     fn serialize_str(self, value: &str) -> Result<()> {
         let style = M::style(self.out);
         if !L::PRESENT {
-            return write_utf(self.out, value, style);
+            return if M::COUNTS_ONLY {
+                count_utf(self.out, value)
+            } else {
+                write_utf(self.out, value, style)
+            };
         }
         let (count, text) = self.layout.get().string()?;
         text.write(self.out, count, value, style)
@@ -267,7 +274,17 @@ impl<'a, 'o, M: Mode, L: MaybeLayout> Serializer for Encoder<'a, 'o, M, L> {
         index: u32,
         variant: &'static str,
     ) -> Result<()> {
-        self.variant(index, variant)
+        /// Derive calls this from an arm for each variant. While it is a call, the arms merge into
+        /// one; inlined, they would be a jump that the processor cannot predict.
+        #[inline(never)]
+        fn write_index<M: Mode>(out: &mut DataOutput<'_>, index: u32) -> Result<()> {
+            out.write_styled(index, M::style(out))
+        }
+
+        if L::PRESENT || M::COUNTS_ONLY || i32::try_from(index).is_err() {
+            return self.variant(index, variant);
+        }
+        write_index::<M>(self.out, index)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

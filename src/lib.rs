@@ -1,4 +1,37 @@
-//! A serde data format whose bytes are those of Java's `DataOutput`.
+//! A serde data format whose bytes are those of Java's `DataOutput`: big-endian, with `writeUTF`
+//! strings. List the fields in the order of the Java class's `write` method, and the two programs
+//! can talk.
+//!
+//! ```
+//! #[derive(Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+//! struct Reading {
+//!     id: i32,          // out.writeInt(id);
+//!     unit: String,     // out.writeUTF(unit);
+//!     values: Vec<i16>, // out.writeInt(values.length), then writeShort for each
+//! }
+//!
+//! let from_java = [0, 0, 0, 7, 0, 2, b'k', b'g', 0, 0, 0, 1, 0, 9];
+//! let reading: Reading = serde_dataoutput::from_slice(&from_java)?;
+//! assert_eq!(reading, Reading { id: 7, unit: "kg".into(), values: vec![9] });
+//! assert_eq!(serde_dataoutput::to_vec(&reading)?, from_java);
+//! # Ok::<(), serde_dataoutput::Error>(())
+//! ```
+//!
+//! | To | Use |
+//! |---|---|
+//! | write | [`to_vec`], [`append_to_vec`], [`to_slice`], [`to_writer`], [`serialized_size`] |
+//! | read | [`from_slice`], [`take_from_slice`], [`from_reader`], [`records`] |
+//! | change limits, byte order or NaN | [`Config`] |
+//! | follow another Java layout | [`with`] for common ones, [`io`] for the rest |
+//! | find out why bytes do not match | [`explain`] |
+//! | carry untagged enums and the like | [`tagged`] |
+//! | read a JVM system's data | [`nd4j`], [`systemds`], [`hadoop`], [`angel`] |
+//!
+//! serde hides a few things from every serializer: skipped variants, one-sided skips, and untagged
+//! or internally tagged enums. [`to_vec_checked`] refuses such a value, and [`tagged`] carries it.
+//!
+//! The package's `docs` folder has the wire formats, the features, a porting guide and the
+//! measurements.
 
 #![cfg_attr(not(any(feature = "std", test)), no_std)]
 
@@ -38,18 +71,5 @@ pub use mutf8::JavaString;
 pub use ser::to_writer;
 pub use ser::{Serializer, append_to_vec, serialized_size, to_slice, to_vec};
 
-#[cfg(all(doctest, feature = "std", feature = "serde_with"))]
-#[doc = include_str!("../docs/porting.md")]
-mod porting_guide {}
-
-#[cfg(all(doctest, feature = "std"))]
-#[doc = include_str!("../docs/angel.md")]
-mod angel_guide {}
-
-#[cfg(all(doctest, feature = "systemds-files"))]
-#[doc = include_str!("../docs/systemds.md")]
-mod systemds_guide {}
-
-#[cfg(all(doctest, feature = "std"))]
-#[doc = include_str!("../docs/hadoop.md")]
-mod hadoop_guide {}
+#[cfg(doctest)]
+mod guides;

@@ -2,7 +2,7 @@
 //!
 //! It carries whatever `serde_json` does: untagged, internally and adjacently tagged enums,
 //! `skip_serializing_if`, `default`, `serde_json::Value`, strings of any length. Fields and variants
-//! go by name, so they can be added, dropped and reordered. [`docs::tagged`](crate::docs::tagged)
+//! go by name, so they can be added, dropped and reordered. `docs/tagged.md`
 //! specifies the bytes.
 //!
 //! Use it for a whole value with these functions, or for one field while the others stay plain:

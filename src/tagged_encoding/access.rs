@@ -140,8 +140,11 @@ impl<'de, S: Source<'de>> Map<'_, 'de, S> {
         if self.is_done || (self.is_variant && self.index > 0) {
             return Ok(None);
         }
+        if self.is_variant {
+            return self.decoder.variant_name_tag().map(Some);
+        }
         let tag = self.decoder.source.number()?;
-        self.is_done = tag == tag::END && !self.is_variant;
+        self.is_done = tag == tag::END;
         if self.is_done {
             self.decoder.note("end");
         }
@@ -223,7 +226,7 @@ impl<'a, 'de, S: Source<'de>> Enum<'a, 'de, S> {
         if has_content {
             decoder = decoder.nested()?;
             decoder.note("variant");
-            decoder.tag = decoder.source.number()?;
+            decoder.tag = decoder.variant_name_tag()?;
         }
         visitor.visit_enum(Self { decoder, has_content })
     }

@@ -1,5 +1,6 @@
 //! Writing the parts of lists and maps.
 
+use alloc::boxed::Box;
 use core::borrow::BorrowMut;
 
 use serde::ser::{self, Serialize};
@@ -70,13 +71,14 @@ pub struct Map<'a, 'o, N> {
 }
 
 /// A map that is a whole tagged value, and so has the table of names to itself.
-pub(crate) type OutermostMap<'a, 'o> = Map<'a, 'o, Names>;
+/// The box keeps the table's size from every plain map, which shares a type with this one.
+pub(crate) type OutermostMap<'a, 'o> = Map<'a, 'o, Box<Names>>;
 
 pub(crate) fn open_map<'a, 'o>(
     out: &'a mut DataOutput<'o>,
     depth: usize,
 ) -> Result<OutermostMap<'a, 'o>> {
-    Map::open(out, Names::default(), depth, None)
+    Map::open(out, Box::default(), depth, None)
 }
 
 impl<'a, 'o, N: BorrowMut<Names>> Map<'a, 'o, N> {

@@ -114,6 +114,19 @@ impl<'a, 'de, S: Source<'de>> Decoder<'a, 'de, S> {
         }
     }
 
+    /// Reads the tag after `VARIANT`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn variant_name_tag(&mut self) -> Result<u8> {
+        match self.source.number()? {
+            name @ (tag::SHORT_NAME..=tag::LAST_SHORT_STRING
+            | tag::NEW_NAME
+            | tag::NAME
+            | tag::STRING) => Ok(name),
+            _ => Err(Error::invalid_data("a variant's name is not a string")
+                .at(self.source.position().saturating_sub(1))),
+        }
+    }
+
     /// The number of a name that does not fit its tag.
     #[inline(never)]
     fn long_name(&mut self) -> Result<usize> {
@@ -151,6 +164,9 @@ impl<'a, 'de, S: Source<'de>> Decoder<'a, 'de, S> {
         match self.tag {
             tag::LIST | tag::FIRST_ARRAY..=tag::LAST_ARRAY => {
                 access::visit_list(self, expected, visitor)
+            }
+            tag::BYTES => {
+                access::visit_list(Self { tag: tag::ARRAY + tag::U8, ..self }, expected, visitor)
             }
             _ => self.deserialize_any(visitor),
         }

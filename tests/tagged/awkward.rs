@@ -220,3 +220,14 @@ fn one_field_can_be_tagged_and_adapters_do_nothing_there() {
     assert_eq!(serde_json::to_value(&row).unwrap(), json!({ "before": 1, "value": 5, "after": 2 }));
     check(Carried, row);
 }
+
+#[test]
+fn bytes_read_as_a_sequence() {
+    use serde_dataoutput::tagged::from_slice;
+
+    let bytes = [0x22, 2, 7, 200];
+    assert_eq!(from_slice::<Vec<u8>>(&bytes).unwrap(), [7, 200]);
+    assert_eq!(from_slice::<[u8; 2]>(&bytes).unwrap(), [7, 200]);
+    assert_eq!(from_slice::<Vec<i32>>(&bytes).unwrap(), [7, 200]);
+    assert!(from_slice::<[u8; 1]>(&bytes).is_err());
+}

@@ -81,7 +81,7 @@ fn errors_name_the_field_and_offset() {
 
 #[test]
 fn a_number_is_not_taken_for_a_variant() {
-    assert_eq!(error_of::<Result<(), ()>>(&[0x25, 0x80, 0x01]).kind(), ErrorKind::Custom);
+    assert_eq!(error_of::<Result<(), ()>>(&[0x80]).kind(), ErrorKind::Custom);
 }
 
 #[test]
@@ -103,4 +103,16 @@ fn cut_and_corrupt_values_are_survived() {
         let _ = tagged::from_slice::<IgnoredAny>(bytes);
         tagged::from_slice::<(Value, Vec<f32>, Result<Option<()>, ()>)>(bytes)
     });
+}
+
+#[test]
+fn a_variant_is_named_by_a_string() {
+    for name in [0x00, 0x01, 0x85, 0x23] {
+        let bytes = [0x25, name, 0x00, 0x01];
+        for error in [error_of::<IgnoredAny>(&bytes), error_of::<Result<(), ()>>(&bytes)] {
+            assert_eq!((error.kind(), error.offset()), (ErrorKind::InvalidData, Some(1)));
+        }
+    }
+    let named = [0x25, 0x62, b'O', b'k', 0x01];
+    assert_eq!(tagged::from_slice::<Result<(), ()>>(&named).unwrap(), Ok(()));
 }

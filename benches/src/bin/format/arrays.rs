@@ -17,7 +17,7 @@ pub fn run() {
     rows::<u8>(&mut table, "u8", None);
     rows::<bool>(&mut table, "bool", None);
     rows::<i16>(&mut table, "i16", Some("Shorts"));
-    rows::<f16>(&mut table, "f16", Some("Shorts"));
+    rows::<f16>(&mut table, "f16", None);
     rows::<i32>(&mut table, "i32", Some("Ints"));
     rows::<f32>(&mut table, "f32", Some("Floats"));
     rows::<i64>(&mut table, "i64", Some("Longs"));

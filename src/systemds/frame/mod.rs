@@ -147,21 +147,6 @@ impl FrameBlock {
         }
     }
 
-    /// As `append`, for frames that have been checked, with a core to a column.
-    #[cfg(feature = "systemds-files")]
-    pub(super) fn append_on_all_cores(&mut self, frames: Vec<Self>) {
-        use rayon::prelude::*;
-
-        let mut pieces = vec![Vec::new(); self.cols()];
-        for frame in frames {
-            self.rows += frame.rows;
-            pieces.iter_mut().zip(frame.columns).for_each(|(pieces, column)| pieces.push(column));
-        }
-        self.columns.par_iter_mut().zip(pieces).for_each(|(column, pieces)| {
-            pieces.into_iter().for_each(|piece| column.append(piece));
-        });
-    }
-
     /// Takes the names and metadata of a frame whose columns have the same types.
     #[cfg(feature = "systemds-files")]
     pub(super) fn describe_as(&mut self, other: &Self) {

@@ -1,7 +1,9 @@
 //! A frame's blocks, in the order of their rows.
 
+use std::collections::BTreeMap;
 use std::iter::FusedIterator;
 use std::path::Path;
+use std::sync::{Mutex, PoisonError};
 use std::{fmt, vec};
 
 use rayon::prelude::*;
@@ -10,21 +12,18 @@ use super::fetcher::{Fetcher, read_all};
 use super::records::{self, Record, batch_len, open_part};
 use crate::io::DataInput;
 use crate::systemds::files::location::InFile;
-use crate::systemds::files::{DataSet, Releases, classes};
+use crate::systemds::files::{DataSet, Metadata, Releases, classes};
 use crate::systemds::frame::{Dictionaries, default_name};
 use crate::systemds::{Column, FrameBlock, FrameLayout};
 use crate::{Error, ErrorKind, Result, from_slice};
 
 /// The iterator of [`DataSet::frame_blocks`]. It ends after an error.
 pub struct FrameBlocks {
-    fetcher: Fetcher,
-    dictionaries: Dictionaries,
+    decoder: Decoder,
     /// The records that are not decoded yet, each with its first row, in order.
     records: vec::IntoIter<(u64, Record)>,
-    decoded: vec::IntoIter<(u64, Record, Result<FrameBlock>)>,
-    /// The first block, without its rows.
-    columns: Option<FrameBlock>,
-    next_row: u64,
+    decoded: vec::IntoIter<Decoded>,
+    order: Order,
     has_ended: bool,
 }
 
@@ -40,60 +39,126 @@ impl FrameBlocks {
         let path = data.location.dictionaries();
         let fetcher = Fetcher::new(data);
         fetcher.prepare(&mut records)?;
+        let order = Order { metadata: fetcher.data.metadata().clone(), columns: None, next_row: 0 };
         Ok(Self {
-            dictionaries: read_dictionaries(&path).in_file(&path)?,
-            fetcher,
+            decoder: Decoder { fetcher, dictionaries: read_dictionaries(&path).in_file(&path)? },
             records: records.into_iter(),
             decoded: vec::IntoIter::default(),
-            columns: None,
-            next_row: 0,
+            order,
             has_ended: false,
         })
     }
 
-    pub(in crate::systemds::files) fn join(mut self) -> Result<FrameBlock> {
-        let lengths = || self.records.as_slice().iter().map(|(_, record)| record.stored_len);
+    /// Each block is appended as soon as its turn comes, while it is still in cache.
+    pub(in crate::systemds::files) fn join(self) -> Result<FrameBlock> {
+        let Self { decoder, records, order, .. } = self;
+        let lengths = || records.as_slice().iter().map(|(_, record)| record.stored_len);
         let most_blocks = 2 * lengths().sum::<u64>() / lengths().max().unwrap_or(0).max(1);
-        let mut frame = self.read()?.map_or_else(|| FrameBlock::new(Vec::new()), Ok)?;
-        // The other blocks are taken to be like the first, as far as the files could hold them.
-        let blocks = self.fetcher.data.metadata().rows.div_ceil(frame.rows().max(1) as u64);
-        frame.make_room(blocks.min(most_blocks) as usize);
-        let mut batch = Vec::new();
-        while let Some(block) = self.read()? {
-            batch.push(block);
-            if self.decoded.len() == 0 {
-                frame.append_on_all_cores(std::mem::take(&mut batch));
-            }
-        }
-        frame.append_on_all_cores(batch);
-        Ok(frame)
+        let joining = Mutex::new(Joining {
+            order,
+            most_blocks,
+            early: BTreeMap::new(),
+            next: 0,
+            frame: None,
+        });
+        records.enumerate().par_bridge().try_for_each(|(number, record)| {
+            let decoded = decoder.fetch(record);
+            joining.lock().unwrap_or_else(PoisonError::into_inner).add(number, decoded, &decoder)
+        })?;
+        let Joining { mut order, frame, .. } =
+            joining.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let without_rows = order.finish().in_file(decoder.fetcher.data.path())?;
+        frame.or(without_rows).map_or_else(|| FrameBlock::new(Vec::new()), Ok)
     }
 
     fn read(&mut self) -> Result<Option<FrameBlock>> {
-        if self.has_ended {
-            return Ok(None);
-        }
-        while let Some((row, record, block)) = self.next_decoded() {
-            let block = self.admit(row, block?).map_err(|error| error.at(record.position.offset()));
-            let block = block.in_file(self.fetcher.path(&record))?;
-            if block.rows() > 0 {
+        while let Some(decoded) = self.next_decoded() {
+            if let Some(mut block) = self.order.admit(decoded, &self.decoder)? {
+                self.order.columns.iter().for_each(|columns| block.describe_as(columns));
                 return Ok(Some(block));
             }
         }
         self.has_ended = true;
-        self.finish().in_file(self.fetcher.data.path())
+        self.order.finish().in_file(self.decoder.fetcher.data.path())
     }
 
-    fn next_decoded(&mut self) -> Option<(u64, Record, Result<FrameBlock>)> {
+    fn next_decoded(&mut self) -> Option<Decoded> {
         if self.decoded.len() == 0 {
             let len = batch_len(self.records.as_slice());
             let batch: Vec<_> = self.records.by_ref().take(len).collect();
-            let decode = |(row, record)| {
-                (row, record, self.fetcher.value(&record, |value| self.decode(value)))
-            };
-            self.decoded = batch.into_par_iter().map(decode).collect::<Vec<_>>().into_iter();
+            let decoded = batch.into_par_iter().map(|record| self.decoder.fetch(record));
+            self.decoded = decoded.collect::<Vec<_>>().into_iter();
         }
         self.decoded.next()
+    }
+}
+
+impl Iterator for FrameBlocks {
+    type Item = Result<FrameBlock>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        if self.has_ended {
+            return None;
+        }
+        self.read().inspect_err(|_| self.has_ended = true).transpose()
+    }
+}
+
+impl FusedIterator for FrameBlocks {}
+
+impl fmt::Debug for FrameBlocks {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .debug_struct("FrameBlocks")
+            .field("data", &self.decoder.fetcher.data)
+            .finish_non_exhaustive()
+    }
+}
+
+/// A frame that is being put together from blocks that arrive nearly in order.
+struct Joining {
+    order: Order,
+    /// About how many blocks like the first the files could hold.
+    most_blocks: u64,
+    /// The blocks that wait for an earlier one, by number.
+    early: BTreeMap<usize, Decoded>,
+    next: usize,
+    frame: Option<FrameBlock>,
+}
+
+impl Joining {
+    fn add(&mut self, number: usize, decoded: Decoded, decoder: &Decoder) -> Result<()> {
+        self.early.insert(number, decoded);
+        while let Some(decoded) = self.early.remove(&self.next) {
+            match (self.order.admit(decoded, decoder)?, &mut self.frame) {
+                (Some(block), Some(frame)) => frame.append(block)?,
+                (Some(first), None) => {
+                    let blocks = self.order.metadata.rows.div_ceil(first.rows() as u64);
+                    self.frame.insert(first).make_room(blocks.min(self.most_blocks) as usize);
+                }
+                (None, _) => {}
+            }
+            self.next += 1;
+        }
+        Ok(())
+    }
+}
+
+/// A record, its first row, and what it holds. An error waits for its turn too.
+struct Decoded {
+    row: u64,
+    record: Record,
+    block: Result<FrameBlock>,
+}
+
+struct Decoder {
+    fetcher: Fetcher,
+    dictionaries: Dictionaries,
+}
+
+impl Decoder {
+    fn fetch(&self, (row, record): (u64, Record)) -> Decoded {
+        Decoded { row, record, block: self.fetcher.value(&record, |value| self.decode(value)) }
     }
 
     fn decode(&self, value: &mut DataInput<'_>) -> Result<FrameBlock> {
@@ -113,10 +178,43 @@ impl FrameBlocks {
             }),
         }
     }
+}
+
+fn read_dictionaries(path: &Path) -> Result<Dictionaries> {
+    let mut dictionaries = Dictionaries::default();
+    if !path.try_exists()? {
+        return Ok(dictionaries);
+    }
+    let mut reader = open_part(path)?;
+    if reader.header().value_class() != classes::ARRAY_WRAPPER {
+        let message =
+            format!("this holds {:?}, not a frame's dictionaries", reader.header().value_class());
+        return Err(Error::invalid_data(message));
+    }
+    while reader.read_with(|key, value| dictionaries.read_one(from_slice(key)?, value))?.is_some() {
+    }
+    Ok(dictionaries)
+}
+
+/// Holds the blocks, as they come in order, to the `.mtd` and to each other.
+struct Order {
+    metadata: Metadata,
+    /// The first block, without its rows.
+    columns: Option<FrameBlock>,
+    next_row: u64,
+}
+
+impl Order {
+    /// The next block, unless it has no rows.
+    fn admit(&mut self, decoded: Decoded, decoder: &Decoder) -> Result<Option<FrameBlock>> {
+        let Decoded { row, record, block } = decoded;
+        let block = self.check(row, block?).map_err(|error| error.at(record.position.offset()));
+        Ok(Some(block.in_file(decoder.fetcher.path(&record))?).filter(|block| block.rows() > 0))
+    }
 
     /// Checks that `block` is the next one.
-    fn admit(&mut self, row: u64, block: FrameBlock) -> Result<FrameBlock> {
-        let (rows, cols) = (self.fetcher.data.metadata().rows, self.fetcher.data.metadata().cols);
+    fn check(&mut self, row: u64, block: FrameBlock) -> Result<FrameBlock> {
+        let (rows, cols) = (self.metadata.rows, self.metadata.cols);
         let end = row + block.rows() as u64;
         if block.rows() == 0 && rows > 0 {
             return Ok(block);
@@ -146,7 +244,7 @@ impl FrameBlocks {
 
     /// Checks that no rows are missing at the end. A frame without rows gives its one block here.
     fn finish(&mut self) -> Result<Option<FrameBlock>> {
-        let metadata = self.fetcher.data.metadata();
+        let metadata = &self.metadata;
         if self.next_row < metadata.rows {
             return Err(self.missing_rows(metadata.rows));
         } else if metadata.rows > 0 || self.columns.is_some() {
@@ -168,44 +266,5 @@ impl FrameBlocks {
             "no block holds rows {first} to {end}: a part is missing or cut short, or the .mtd is wrong"
         );
         Error::invalid_data(message)
-    }
-}
-
-fn read_dictionaries(path: &Path) -> Result<Dictionaries> {
-    let mut dictionaries = Dictionaries::default();
-    if !path.try_exists()? {
-        return Ok(dictionaries);
-    }
-    let mut reader = open_part(path)?;
-    if reader.header().value_class() != classes::ARRAY_WRAPPER {
-        let message =
-            format!("this holds {:?}, not a frame's dictionaries", reader.header().value_class());
-        return Err(Error::invalid_data(message));
-    }
-    while reader.read_with(|key, value| dictionaries.read_one(from_slice(key)?, value))?.is_some() {
-    }
-    Ok(dictionaries)
-}
-
-impl Iterator for FrameBlocks {
-    type Item = Result<FrameBlock>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        let mut item = self.read().inspect_err(|_| self.has_ended = true).transpose();
-        if let (Some(Ok(block)), Some(columns)) = (&mut item, &self.columns) {
-            block.describe_as(columns);
-        }
-        item
-    }
-}
-
-impl FusedIterator for FrameBlocks {}
-
-impl fmt::Debug for FrameBlocks {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter
-            .debug_struct("FrameBlocks")
-            .field("data", &self.fetcher.data)
-            .finish_non_exhaustive()
     }
 }

@@ -295,6 +295,20 @@ mod tests {
                 bytemuck::cast_slice::<f64, u64>(&read_values[1..]),
                 bytemuck::cast_slice::<f64, u64>(&values)
             );
+
+            let mut read_columns = alloc::vec![MaybeUninit::new(7); columns.len()];
+            let mut read_values = alloc::vec![MaybeUninit::new(7.0); values.len()];
+            decode_rows::<true>(
+                &starts,
+                &expected,
+                &mut read_columns,
+                &mut read_values,
+                |f, c, v| decode_each(f, c, v),
+            );
+            // SAFETY: every element was initialised above, and is only overwritten with a number.
+            let read = (read_columns.iter().zip(&read_values))
+                .map(|(c, v)| unsafe { (c.assume_init(), v.assume_init().to_bits()) });
+            assert!(read.eq(columns.iter().zip(&values).map(|(&c, v)| (c, v.to_bits()))));
         }
     }
 }

@@ -18,7 +18,7 @@ def seed(target, form, vectors, options=(0,)):
     assert vectors, f"no vectors for form {form} of {target}"
     for vector in vectors:
         for option in options:
-            data = bytes([form, option, 3, 0, 90, 1, 1, 0, 0]) + vector
+            data = bytes([form, option, 3, 0, 90, 1, 0x90, 0, 0]) + vector
             (folder / hashlib.sha1(data).hexdigest()).write_bytes(data)
 
 
@@ -52,10 +52,10 @@ seed("tagged", 5, samples)
 
 texts = [text.encode() * times for text in ["plain ", "é€", "a\0", "😀x"] for times in (1, 7, 40)]
 for form in range(3):
-    seed("mutf8", form, texts + [vector[2:] for vector in files("vectors/jdk/utf_*")])
+    seed("mutf8", form, texts + [vector[2:] for vector in files("vectors/jdk/utf_*")], [0, 0xFF])
 
 for form in range(12):
-    seed("bulk", form, files("vectors/jdk/floats*", "vectors/angel/labels_300*"), [0, 1, 2, 0xF8])
+    seed("bulk", form, files("vectors/jdk/floats*", "vectors/angel/labels_300*"), [0, 1, 2, 0xFC])
 
 nd4j = [
     ["stream_*", "*/*.stream"],
@@ -66,10 +66,11 @@ nd4j = [
     ["*/graph.fb"],
     ["*/model.zip"],
     ["descriptor*"],
+    ["*.bin", "m2.1/*"],
 ]
 for form, patterns in enumerate(nd4j):
     vectors = files(*(f"vectors/nd4j/{pattern}" for pattern in patterns))
-    seed("nd4j", form, vectors, range(0, 0x60, 0x10))
+    seed("nd4j", form, vectors, [0, 0x10, 0x20, 0x30, 0x40, 0x50, 0x90] if form < 3 else [0])
 
 seed("systemds", 0, files("vectors/systemds/*matrix_*"))
 seed("systemds", 1, [b"\0\0\0\3" + rows for rows in files("vectors/systemds/sparse_rows*")])
@@ -77,9 +78,10 @@ seed("systemds", 2, [data_set(mtd.parent) for mtd in TESTS.glob("vectors/systemd
 for form, release in enumerate(["v1_2_*", "v2_2_*", "v3_1_*", "v3_2_*", ""], start=3):
     seed("systemds", form, files(f"vectors/systemds/{release}frame_*.bin"))
 
-seed("sequence_file", 0, files("vectors/hadoop/seq_*"), [0, 1, 2, 3, 4, 0x15, 0x85, 0xE5])
+seed("sequence_file", 0, files("vectors/hadoop/seq_*"), [*range(5), *range(0x15, 0x100, 0x20), 0xE5])
+writables = files("vectors/hadoop/*writable*", "vectors/hadoop/text*")
 for form in range(1, 7):
-    seed("sequence_file", form, [it + bytes(20) for it in files("vectors/hadoop/[!s]*", "vectors/hadoop/sorted*")])
+    seed("sequence_file", form, [writable + bytes(20) for writable in writables])
 packed = gzip.compress(b"text", mtime=0)
 [strings] = files("vectors/hadoop/utils_string_array*")
 seed("sequence_file", 7, [strings + len(packed).to_bytes(4, "big") + packed])

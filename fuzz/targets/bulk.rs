@@ -13,7 +13,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let Some(case) = Case::new(input) else { return };
     // Repeating the bytes crosses the buffers of streams from a short input.
     let times =
-        if case.options >= 0xf8 { 4 * case.edits[1].0 / case.bytes.len().max(1) } else { 1 };
+        if case.options >= 0xfc { 4 * case.edits[1].0 / case.bytes.len().max(1) } else { 1 };
     let wire = &case.bytes.repeat(times)[..];
     macro_rules! numbers {
         ($type:ty) => {

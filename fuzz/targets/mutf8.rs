@@ -8,7 +8,8 @@ use serde_dataoutput_fuzz::{Case, write_every_way};
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let Some(case) = Case::new(input) else { return };
     // Repeating the bytes reaches the limit of 65,535 from a short input.
-    let times = if case.option(7) { case.edits[1].0 / case.bytes.len().max(1) + 1 } else { 1 };
+    let times =
+        if case.options == 0xff { case.edits[1].0 / case.bytes.len().max(1) + 1 } else { 1 };
     let bytes = case.bytes.repeat(times);
     match case.form % 3 {
         0 => read(case, &bytes),

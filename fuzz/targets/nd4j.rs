@@ -6,7 +6,8 @@ use std::io::{Cursor, Read};
 use serde_dataoutput::io::DataInput;
 use serde_dataoutput::nd4j::{
     Codec, CompressionDescriptor, FileKind, FlatArray, FlatArrayView, Generation, ModelZip,
-    NdArray, Order, SameDiffGraph, UiHistogram, UiLog, UiLogWriter, binary_serde, stream,
+    NdArray, Order, SameDiffGraph, UiHistogram, UiLog, UiLogWriter, binary_serde, read_arrays,
+    stream,
 };
 use serde_dataoutput::{ErrorKind, Result, from_reader, from_slice, take_from_slice, to_vec};
 use serde_dataoutput_fuzz::{Case, damage_readable, round_trip, within, write_every_way};
@@ -25,7 +26,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     }
     let budget = case.budget(EXPANSION) + if is_threshold { 120 << 20 } else { 0 };
     _ = FileKind::of_bytes(case.bytes);
-    match case.form % 8 {
+    match case.form % 9 {
         0 => stream_form(case, budget),
         1 => binary_serde_record(case, budget),
         2 => flat_array(case, budget),
@@ -33,7 +34,8 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         4 => log(case, budget),
         5 => graph(case, budget),
         6 => model_zip(case, budget),
-        _ => descriptor(case),
+        7 => descriptor(case),
+        _ => file(case, budget),
     }
 });
 
@@ -175,6 +177,24 @@ fn model_zip(case: Case<'_>, budget: usize) {
             assert_eq!(model.array(name).is_ok(), in_pieces.is_ok());
         }
     });
+}
+
+/// A file is recognised by its bytes, and its large forms have readers of their own.
+fn file(case: Case<'_>, budget: usize) {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, case.bytes).unwrap();
+    let arrays = within(budget, || read_arrays(&file)).unwrap_or_default();
+    let whole = within(budget, || stream::Reader::open(&file)?.into_array()).ok();
+    assert_eq!(within(budget, || drain(stream::Reader::open(&file)?)).is_ok(), whole.is_some());
+    let from_bytes = match FileKind::of_file(&file).unwrap() {
+        Some(FileKind::Stream) => from_slice(case.bytes),
+        Some(FileKind::BinarySerde) => binary_serde::from_slice(case.bytes).map(|it| it.array),
+        Some(FileKind::FlatArray) => FlatArray::from_bytes(case.bytes).map(NdArray::from),
+        _ => return,
+    };
+    let expected = from_bytes.ok().as_ref().map(content);
+    assert_eq!(arrays.first().map(|(_, array)| content(array)), expected);
+    assert_eq!(whole.as_ref().map(content), expected);
 }
 
 fn descriptor(case: Case<'_>) {

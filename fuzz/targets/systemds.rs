@@ -169,6 +169,17 @@ fn matrix_files(data: &DataSet, expected: &[Entry]) {
         Ok(matrix) => assert!(entries(&matrix).eq(expected.iter().copied())),
         Err(error) => assert_eq!(error.kind(), ErrorKind::LimitExceeded, "{error}"),
     }
+    let mut by_run = Vec::new();
+    let streamed = data.for_each_sparse_rows(|first_row, rows| {
+        for (row, cells) in (first_row..).zip(rows.iter()) {
+            by_run.extend(cells.pairs().map(|(col, value)| (row, col as u64, value.to_bits())));
+        }
+        Ok::<(), Error>(())
+    });
+    match streamed {
+        Ok(()) => assert_eq!(by_run, expected),
+        Err(error) => assert_eq!(error.kind(), ErrorKind::LimitExceeded, "{error}"),
+    }
     let (rows, cols) = (data.metadata().rows, data.metadata().cols);
     if is_small(rows, cols) {
         let mut by_row = Vec::new();

@@ -100,7 +100,11 @@ fn file(case: Case<'_>) {
             _ = seekable().range(range).map(|mut reader| raw_records(&mut reader));
         }
         4 => typed(case, &header, records),
-        _ => rewrite(case, header, &records[..records.len().min(32)]),
+        _ => {
+            // Compressing is slow under a sanitizer.
+            let small = records.iter().take(16).take_while(|it| it.0.len() + it.1.len() < 8 << 10);
+            rewrite(case, header, &records[..small.count()]);
+        }
     }
 }
 

@@ -58,6 +58,8 @@ pub mod interop;
 #[cfg(feature = "std")]
 pub mod nd4j;
 #[cfg(feature = "std")]
+pub mod recognise;
+#[cfg(feature = "std")]
 pub mod systemds;
 
 pub use config::Config;

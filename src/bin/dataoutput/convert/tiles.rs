@@ -1,0 +1,135 @@
+//! Cuts an `.npy` file into SystemDS's blocks on all cores, each holding about one block.
+//!
+//! The file is a run of *lines*: its rows, or its columns if it is in Fortran order.
+
+use std::fs::File;
+use std::ops::Range;
+use std::path::Path;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use serde_dataoutput::Result;
+use serde_dataoutput::nd4j::Order;
+use serde_dataoutput::systemds::MatrixWriter;
+
+use super::systemds::{no_strings, to_doubles};
+use crate::array::PIECE_LEN;
+use crate::number::{Scalar, with_scalar};
+use crate::numpy::NpyReader;
+use crate::progress::Progress;
+
+/// Thin blocks are taken several at a time, until a tile has this many cells.
+const MIN_TILE_CELLS: usize = 1 << 17;
+/// Beyond this the disk sets the pace, and more threads only take memory.
+const MAX_THREADS: usize = 4;
+
+pub(super) fn write(writer: &MatrixWriter, npy: &Path, [rows, cols]: [usize; 2]) -> Result<()> {
+    let header = NpyReader::open(npy)?.header;
+    if header.layout.is_empty() {
+        return Ok(());
+    }
+    // A single column is one line in either order.
+    let is_transposed = cols == 1 || !header.layout.is_contiguous(Order::RowMajor);
+    let whole = if is_transposed { [cols, rows] } else { [rows, cols] };
+    let tiling = Tiling::new(whole, writer.block_size(), is_transposed);
+    let (next, progress) = (AtomicUsize::new(0), Progress::new(header.layout.len() as u64));
+
+    let work = || {
+        let (mut reader, mut cells) = (NpyReader::open(npy)?, Vec::new());
+        while let Some(tile) = tiling.tile(next.fetch_add(1, Ordering::Relaxed)) {
+            cells.resize(tile.lines.len() * tile.span.len(), 0.0);
+            with_scalar!(header.data_type, T => tiling.read::<T>(&mut reader, &tile, &mut cells), else no_strings())?;
+            let (rows, cols) = tiling.oriented(tile.lines, tile.span);
+            writer.write_dense_at(rows.start as u64, cols.start as u64, cols.len(), &cells)?;
+            progress.advance(cells.len() as u64)?;
+        }
+        Ok(())
+    };
+    let work_or_stop_all = || work().inspect_err(|_| next.store(tiling.len(), Ordering::Relaxed));
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    // Little data stays on one thread, and so in one file.
+    let threads = cores.min(MAX_THREADS).min(header.layout.len().div_ceil(8 * MIN_TILE_CELLS));
+    std::thread::scope(|scope| {
+        let others = Vec::from_iter((1..threads).map(|_| scope.spawn(work_or_stop_all)));
+        others.into_iter().fold(work_or_stop_all(), |outcome, other| {
+            outcome.and(other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+        })
+    })
+}
+
+struct Tiling {
+    /// The number of lines and the length of each.
+    whole: [usize; 2],
+    /// The same of a tile.
+    tile: [usize; 2],
+    is_transposed: bool,
+}
+
+struct Tile {
+    lines: Range<usize>,
+    /// The part of each of those lines.
+    span: Range<usize>,
+}
+
+impl Tiling {
+    fn new(whole @ [lines, len]: [usize; 2], side: usize, is_transposed: bool) -> Self {
+        let enough_beside = |other: usize| (MIN_TILE_CELLS / other).max(1).next_multiple_of(side);
+        let span = enough_beside(lines.min(side)).min(len);
+        Self { whole, tile: [enough_beside(span), span], is_transposed }
+    }
+
+    fn across(&self) -> usize {
+        self.whole[1].div_ceil(self.tile[1])
+    }
+
+    fn len(&self) -> usize {
+        self.whole[0].div_ceil(self.tile[0]) * self.across()
+    }
+
+    /// Tiles are numbered in the order of the file.
+    fn tile(&self, number: usize) -> Option<Tile> {
+        let range = |axis: usize, place: usize| {
+            place * self.tile[axis]..self.whole[axis].min((place + 1) * self.tile[axis])
+        };
+        (number < self.len()).then(|| Tile {
+            lines: range(0, number / self.across()),
+            span: range(1, number % self.across()),
+        })
+    }
+
+    /// The row and the column.
+    fn oriented<T>(&self, line: T, along: T) -> (T, T) {
+        if self.is_transposed { (along, line) } else { (line, along) }
+    }
+
+    /// Fills `cells` with the tile, row by row. It goes by strips of lines that fit the cache.
+    fn read<T: Scalar>(&self, reader: &mut NpyReader<File>, tile: &Tile, cells: &mut [f64]) -> Result<()> {
+        let (span, height) = (tile.span.len(), PIECE_LEN.div_ceil(tile.span.len()));
+        let mut stored = vec![T::default(); height.min(tile.lines.len()) * span];
+        let mut doubles = vec![0.0; if self.is_transposed { stored.len() } else { 0 }];
+        for first in tile.lines.clone().step_by(height) {
+            let (done, len) = (first - tile.lines.start, height.min(tile.lines.end - first) * span);
+            let run_len = if span == self.whole[1] { len } else { span };
+            for (line, run) in (first..).zip(stored[..len].chunks_mut(run_len)) {
+                reader.seek(line * self.whole[1] + tile.span.start)?;
+                reader.read_into(run)?;
+            }
+            let cell_of = |at| self.oriented(first + at / span, tile.span.start + at % span);
+            if self.is_transposed {
+                to_doubles(&stored[..len], &mut doubles, cell_of)?;
+                transpose(&doubles[..len], span, &mut cells[done..], tile.lines.len());
+            } else {
+                to_doubles(&stored[..len], &mut cells[done * span..], cell_of)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Makes each line of `strip`, which has `span` cells, a column of `target`.
+fn transpose(strip: &[f64], span: usize, target: &mut [f64], target_width: usize) {
+    for (along, row) in target.chunks_mut(target_width).enumerate() {
+        for (cell, line) in row.iter_mut().zip(strip.chunks_exact(span)) {
+            *cell = line[along];
+        }
+    }
+}

@@ -1,0 +1,239 @@
+//! Reads what `scipy.sparse.save_npz` wrote, some rows at a time.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use serde_dataoutput::nd4j::DataType;
+use serde_dataoutput::{Error, Result};
+
+use super::{NpyReader, NpzReader};
+use crate::array::PIECE_LEN;
+use crate::number::Scalar;
+use crate::refuse;
+
+/// A band ends at the first step that brings its rows and entries together to this many.
+const BAND_SIZE: usize = 1 << 20;
+
+pub struct Csr {
+    path: PathBuf,
+    pub rows: usize,
+    pub cols: usize,
+    pub data_type: DataType,
+}
+
+/// Consecutive rows, each with ascending and distinct columns that are inside the matrix.
+#[derive(Default)]
+pub struct Band<T> {
+    pub first_row: usize,
+    /// Where each row starts among the entries, and where the last one ends.
+    pub starts: Vec<usize>,
+    pub columns: Vec<usize>,
+    pub values: Vec<T>,
+}
+
+impl Csr {
+    /// `None` if the `.npz` is just arrays.
+    pub fn open(path: &Path) -> Result<Option<Self>> {
+        let mut npz = NpzReader::open(path)?;
+        let [Some(format), Some(_), Some(_)] = ["format", "shape", "data"].map(|n| npz.index_of(n))
+        else {
+            return Ok(None);
+        };
+        match npz.word(format)?.as_str() {
+            "csr" => {}
+            other @ ("csc" | "coo" | "bsr" | "dia") => {
+                let name = other.to_uppercase();
+                return refuse(format!(
+                    "this SciPy matrix is in {name} format, and only CSR is read; save it after .tocsr()"
+                ));
+            }
+            _ => return Ok(None),
+        }
+        let mut shape = Vec::new();
+        let mut sides = Part::open(&mut npz, "shape")?;
+        sides.read_indices(sides.reader.remaining().min(3), &mut shape)?;
+        sides.finish()?;
+        let (rows, cols) = match shape[..] {
+            [rows, cols] => (rows, cols),
+            [len] => (1, len),
+            _ => return Err(Error::invalid_data("a CSR matrix has two sides").in_field("shape")),
+        };
+        let data_type = Part::open(&mut npz, "data")?.reader.header.data_type;
+        Ok(Some(Self { path: path.into(), rows, cols, data_type }))
+    }
+
+    /// Reads the entries to count them, as the header could claim any number.
+    pub fn count_entries(&self) -> Result<u64> {
+        let mut npz = NpzReader::open(&self.path)?;
+        let data = Part::open(&mut npz, "data")?;
+        let count = data.reader.remaining() as u64;
+        data.finish().map(|()| count)
+    }
+
+    /// Hands `take` all the rows in order, a multiple of `step` at a time until the last band.
+    /// Entries for the same cell are added up, as SciPy does.
+    pub fn for_each_band<T: Scalar>(
+        &self,
+        step: usize,
+        take: &mut dyn FnMut(&Band<T>) -> Result<()>,
+    ) -> Result<()> {
+        // The three arrays are read side by side, so each needs a reader of its own.
+        let open = || NpzReader::open(&self.path);
+        let (mut first, mut second, mut third) = (open()?, open()?, open()?);
+        let mut indptr = Part::open(&mut first, "indptr")?;
+        let mut indices = Part::open(&mut second, "indices")?;
+        let mut data = Part::open(&mut third, "data")?;
+        indptr.expect_len(self.rows.saturating_add(1))?;
+        indices.expect_len(data.reader.remaining())?;
+
+        let (mut band, mut bounds) = (Band::<T>::default(), Vec::new());
+        indptr.read_indices(1, &mut bounds)?;
+        if bounds != [0] {
+            return Err(indptr.fault("it does not start at 0"));
+        }
+        while band.first_row < self.rows {
+            let (start, mut rows) = (bounds[0], 0);
+            while band.first_row + rows < self.rows
+                && rows + bounds[rows].saturating_sub(start) < BAND_SIZE
+            {
+                indptr.read_indices(step.min(self.rows - band.first_row - rows), &mut bounds)?;
+                rows = bounds.len() - 1;
+            }
+            if !bounds.is_sorted() || bounds[rows] - start > data.reader.remaining() {
+                return Err(indptr.fault("it falls, or passes the end of the data"));
+            }
+            band.starts.clear();
+            band.starts.extend(bounds.iter().map(|bound| bound - start));
+            band.columns.clear();
+            band.values.clear();
+            indices.read_indices(band.starts[rows], &mut band.columns)?;
+            let values = data.reader.read_onto(band.starts[rows], &mut band.values);
+            values.map_err(|error| error.in_field(data.name))?;
+            if let Some(col) = band.columns.iter().max().filter(|&&col| col >= self.cols) {
+                return Err(indices.fault(&format!("column {col} is outside {} columns", self.cols)));
+            }
+            band.tidy()?;
+            take(&band)?;
+            band.first_row += rows;
+            bounds.drain(..rows);
+        }
+        [indptr, indices, data].into_iter().try_for_each(Part::finish)
+    }
+
+    /// Hands `take` every cell, row by row.
+    pub fn for_each_dense_piece<T: Scalar>(
+        &self,
+        take: &mut dyn FnMut(&[T]) -> Result<()>,
+    ) -> Result<()> {
+        let (mut piece, mut piece_start) = (vec![T::default(); PIECE_LEN], 0);
+        let mut hand_over_before = |position: usize, piece: &mut [T]| -> Result<usize> {
+            while position - piece_start >= PIECE_LEN {
+                take(piece)?;
+                piece.fill(T::default());
+                piece_start += PIECE_LEN;
+            }
+            Ok(position - piece_start)
+        };
+        self.for_each_band(PIECE_LEN, &mut |band| {
+            band.entries().try_for_each(|(row, col, value)| {
+                let place = hand_over_before(row * self.cols + col, &mut piece)?;
+                piece[place] = value;
+                Ok(())
+            })
+        })?;
+        let rest = hand_over_before(self.rows * self.cols, &mut piece)?;
+        take(&piece[..rest])
+    }
+}
+
+impl<T: Scalar> Band<T> {
+    pub fn rows(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    /// The row in the whole matrix, the column and the value of each entry.
+    pub fn entries(&self) -> impl Iterator<Item = (usize, usize, T)> {
+        self.starts.windows(2).zip(self.first_row..).flat_map(move |(ends, row)| {
+            (ends[0]..ends[1]).map(move |at| (row, self.columns[at], self.values[at]))
+        })
+    }
+
+    /// Sorts each row and adds up its duplicates, in place.
+    fn tidy(&mut self) -> Result<()> {
+        let ascends = |ends: &[usize]| self.columns[ends[0]..ends[1]].is_sorted_by(|a, b| a < b);
+        if self.starts.windows(2).all(ascends) {
+            return Ok(());
+        }
+        let (mut pairs, mut len) = (Vec::new(), 0);
+        for row in 0..self.rows() {
+            pairs.clear();
+            let given = self.starts[row]..self.starts[row + 1];
+            pairs.extend(given.map(|at| (self.columns[at], self.values[at])));
+            pairs.sort_by_key(|&(col, _)| col);
+            self.starts[row] = len;
+            for twins in pairs.chunk_by(|a, b| a.0 == b.0) {
+                let (col, first) = twins[0];
+                let Some(sum) = twins[1..].iter().try_fold(first, |sum, twin| sum.plus(twin.1)) else {
+                    let row = self.first_row + row;
+                    return refuse(format!("the entries for cell ({row}, {col}) overflow when added"));
+                };
+                (self.columns[len], self.values[len]) = (col, sum);
+                len += 1;
+            }
+        }
+        let rows = self.rows();
+        self.starts[rows] = len;
+        self.columns.truncate(len);
+        self.values.truncate(len);
+        Ok(())
+    }
+}
+
+/// One of the vectors that make up the matrix.
+struct Part<'a> {
+    name: &'static str,
+    reader: NpyReader<Box<dyn Read + 'a>>,
+}
+
+impl<'a> Part<'a> {
+    fn open(npz: &'a mut NpzReader, name: &'static str) -> Result<Self> {
+        let index = npz.index_of(name);
+        let index = index.ok_or_else(|| Error::invalid_data(format!("the CSR matrix has no {name}")))?;
+        let reader = npz.array(index).map_err(|error| error.in_field(name))?.boxed();
+        Ok(Self { name, reader })
+    }
+
+    fn fault(&self, cause: &str) -> Error {
+        Error::invalid_data(cause).in_field(self.name)
+    }
+
+    fn expect_len(&self, len: usize) -> Result<()> {
+        match self.reader.header.layout.shape() {
+            shape if shape == [len] => Ok(()),
+            shape => Err(self.fault(&format!("its shape is {shape:?}, and should be [{len}]"))),
+        }
+    }
+
+    fn read_indices(&mut self, count: usize, target: &mut Vec<usize>) -> Result<()> {
+        match self.reader.header.data_type {
+            DataType::Int => self.read_widening::<i32>(count, target),
+            DataType::Long => self.read_widening::<i64>(count, target),
+            _ => Err(self.fault("its type is neither int32 nor int64")),
+        }
+    }
+
+    fn read_widening<T: Scalar + Into<i64>>(&mut self, count: usize, target: &mut Vec<usize>) -> Result<()> {
+        let mut stored = Vec::<T>::new();
+        self.reader.read_onto(count, &mut stored).map_err(|error| error.in_field(self.name))?;
+        let fits = |all, &index: &T| all & usize::try_from(index.into()).is_ok();
+        if !stored.iter().fold(true, fits) {
+            return Err(self.fault("it holds a negative number"));
+        }
+        target.extend(stored.into_iter().map(|index| index.into() as usize));
+        Ok(())
+    }
+
+    fn finish(self) -> Result<()> {
+        self.reader.finish().map_err(|error| error.in_field(self.name))
+    }
+}

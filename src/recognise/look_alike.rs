@@ -62,7 +62,9 @@ look_alikes! {
 
 impl LookAlike {
     pub(super) fn of_head(head: &[u8]) -> Self {
-        Self::by_signature(head).or_else(|| as_text(head).map(Self::of_text)).unwrap_or(Self::Unknown)
+        Self::by_signature(head)
+            .or_else(|| as_text(head).map(Self::of_text))
+            .unwrap_or(Self::Unknown)
     }
 
     fn of_text(text: &str) -> Self {

@@ -110,7 +110,8 @@ fn head_of(path: &Path) -> Result<Vec<u8>> {
 }
 
 fn first_zip_entry(head: &[u8]) -> Option<&[u8]> {
-    let header: &[u8; 30] = head.first_chunk().filter(|header| header.starts_with(b"PK\x03\x04"))?;
+    let header: &[u8; 30] =
+        head.first_chunk().filter(|header| header.starts_with(b"PK\x03\x04"))?;
     head[header.len()..].get(..u16::from_le_bytes([header[26], header[27]]).into())
 }
 

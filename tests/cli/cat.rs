@@ -73,7 +73,10 @@ fn standard_input_is_read() {
     let desk = Desk::new();
     desk.put("s", numbers(5..6));
     let input = std::fs::File::open(desk.path("s")).unwrap();
-    assert_eq!(desk.command("cat -").stdin(input).output().unwrap().stdout, b"{\"key\":5,\"value\":5}\n");
+    assert_eq!(
+        desk.command("cat -").stdin(input).output().unwrap().stdout,
+        b"{\"key\":5,\"value\":5}\n"
+    );
 }
 
 #[test]
@@ -91,7 +94,8 @@ fn a_closed_pipe_ends_it_quietly() {
     desk.put("records", numbers(0..50_000));
     desk.put_array("array", &NdArray::vector(vec![1.5f32; 500_000]));
     for line in ["cat records", "cat array"] {
-        let mut child = desk.command(line).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut child =
+            desk.command(line).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         child.stdout.take().unwrap().read_exact(&mut [0; 10]).unwrap();
         let output = child.wait_with_output().unwrap();
         assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
@@ -133,8 +137,12 @@ fn arrays_are_rows_in_either_order() {
 fn a_log_gives_its_events_and_tells_of_an_unfinished_one() {
     let desk = Desk::new();
     let loss = UiEvent::new("loss", UiValue::Scalar(NdArray::scalar(0.25f32)));
-    desk.put_log("log", (0..2).map(|iteration| UiEvent { iteration, timestamp: 9, ..loss.clone() }));
-    let expected = json!({"name": "loss", "iteration": 1, "epoch": 0, "timestamp": 9, "scalar": 0.25});
+    desk.put_log(
+        "log",
+        (0..2).map(|iteration| UiEvent { iteration, timestamp: 9, ..loss.clone() }),
+    );
+    let expected =
+        json!({"name": "loss", "iteration": 1, "epoch": 0, "timestamp": 9, "scalar": 0.25});
     assert_eq!(desk.lines("cat log")[1], expected);
 
     desk.put("cut", desk.get("log").split_last().unwrap().1);

@@ -1,5 +1,7 @@
 use half::bf16;
-use serde_dataoutput::nd4j::{ByteOrder, FlatArray, NdArray, Order, RawString, UiEvent, UiValue, read_arrays, stream};
+use serde_dataoutput::nd4j::{
+    ByteOrder, FlatArray, NdArray, Order, RawString, UiEvent, UiValue, read_arrays, stream,
+};
 use serde_dataoutput::systemds::{DataSet, MatrixBlock, Releases, read_matrix};
 
 use crate::numpy::{self, npy};
@@ -8,8 +10,10 @@ use crate::{Desk, support};
 #[test]
 fn javas_bytes_come_back_through_npy() {
     let desk = Desk::new();
-    let streams = "bool byte short int long ubyte uint16 uint32 uint64 half float double".split(' ');
-    let flat_arrays = ["float_2x3_f", "double_limits", "int64_limits", "uint8_limits", "half_limits"];
+    let streams =
+        "bool byte short int long ubyte uint16 uint32 uint64 half float double".split(' ');
+    let flat_arrays =
+        ["float_2x3_f", "double_limits", "int64_limits", "uint8_limits", "half_limits"];
     let streams = streams.map(|name| (format!("nd4j/stream_{name}.bin"), "nd4j"));
     let flat_arrays = flat_arrays.map(|name| (format!("nd4j/flatarray64_{name}.bin"), "flatarray"));
     for (vector, format) in streams.chain(flat_arrays) {
@@ -22,7 +26,8 @@ fn javas_bytes_come_back_through_npy() {
 #[test]
 fn shape_order_and_type_are_kept() {
     let desk = Desk::new();
-    let array = NdArray::new(&[2, 3], Vec::from_iter(0..6i16)).unwrap().into_order(Order::ColumnMajor);
+    let array =
+        NdArray::new(&[2, 3], Vec::from_iter(0..6i16)).unwrap().into_order(Order::ColumnMajor);
     desk.put_array("a", &array);
     desk.ok("convert a a.NPY");
     let (header, values) = numpy::parse::<i16>(&desk.get("a.NPY"));
@@ -48,17 +53,23 @@ fn uint16_is_written_in_the_order_that_nd4j_reads() {
     desk.ok("convert @nd4j/stream_uint16.bin flat --to flatarray");
     let flat = FlatArray::read_file(desk.path("flat")).unwrap();
     assert_eq!(flat.byte_order(), ByteOrder::LittleEndian);
-    assert_eq!(flat.into_array(), stream::read_file(support::vector_path("nd4j/stream_uint16.bin")).unwrap());
+    assert_eq!(
+        flat.into_array(),
+        stream::read_file(support::vector_path("nd4j/stream_uint16.bin")).unwrap()
+    );
 }
 
 #[test]
 fn matrices_of_any_shape_reach_systemds_from_either_order() {
     let desk = Desk::new();
-    for shape @ [rows, cols] in [[0, 3], [1, 1], [1, 140_000], [140_000, 1], [70_001, 3], [3, 70_001], [1003, 1101]] {
+    for shape @ [rows, cols] in
+        [[0, 3], [1, 1], [1, 140_000], [140_000, 1], [70_001, 3], [3, 70_001], [1003, 1101]]
+    {
         let cells = Vec::from_iter(0..(rows * cols) as i32);
         let doubles = cells.iter().map(|&cell| cell.into()).collect();
         let expected = MatrixBlock::from_dense(rows, cols, doubles).unwrap();
-        let by_column = NdArray::new(&shape, cells.clone()).unwrap().into_elements(Order::ColumnMajor);
+        let by_column =
+            NdArray::new(&shape, cells.clone()).unwrap().into_elements(Order::ColumnMajor);
         desk.put("c.npy", npy("<i4", false, &shape, &cells));
         desk.put("f.npy", npy::<i32>(">i4", true, &shape, by_column.as_slice().unwrap()));
         for input in ["c.npy", "f.npy"] {
@@ -75,7 +86,10 @@ fn any_array_reaches_systemds() {
     let desk = Desk::new();
     desk.put_array("vector", &NdArray::vector(vec![true, false]));
     desk.ok("convert vector X --to systemds");
-    assert_eq!(read_matrix(desk.path("X")).unwrap(), MatrixBlock::from_dense(2, 1, vec![1.0, 0.0]).unwrap());
+    assert_eq!(
+        read_matrix(desk.path("X")).unwrap(),
+        MatrixBlock::from_dense(2, 1, vec![1.0, 0.0]).unwrap()
+    );
     assert_eq!(desk.names(), ["X", "X.mtd", "vector"]);
 
     desk.ok("convert @systemds/v1_2_file_dense/data new --to systemds");
@@ -105,7 +119,9 @@ fn large_integers_are_judged_by_value() {
 #[test]
 fn what_the_target_cannot_hold_is_refused() {
     let desk = Desk::new();
-    for (descr, cause) in [("<c16", "complex"), ("<f16", "float128"), ("<U4", "text"), ("|O", "objects")] {
+    for (descr, cause) in
+        [("<c16", "complex"), ("<f16", "float128"), ("<U4", "text"), ("|O", "objects")]
+    {
         desk.put("a.npy", npy(descr, false, &[1], &[1.0, 2.0]));
         for format in ["systemds", "nd4j", "flatarray"] {
             desk.fails(&format!("convert a.npy out --to {format}"), &[cause]);
@@ -160,8 +176,12 @@ fn names_stay_inside_the_archive_and_apart() {
     let entries = numpy::unzip(desk.get("log.npz"));
     assert_eq!(entries.len(), renamed.len());
     for ((number, (_, expected)), (entry, bytes)) in (0..).zip(renamed).zip(entries) {
-        let (stem, suffix) = expected.split_at(if expected.starts_with("a__b") { 4 } else { expected.len() });
-        assert_eq!((entry, numpy::parse::<i32>(&bytes).1), (format!("{stem}/0{suffix}.npy"), vec![number]));
+        let (stem, suffix) =
+            expected.split_at(if expected.starts_with("a__b") { 4 } else { expected.len() });
+        assert_eq!(
+            (entry, numpy::parse::<i32>(&bytes).1),
+            (format!("{stem}/0{suffix}.npy"), vec![number])
+        );
     }
 }
 
@@ -173,7 +193,10 @@ fn arrays_of_one_name_are_all_kept() {
     let remarks = String::from_utf8(desk.run("convert log log.npz").stderr).unwrap();
     assert!(remarks.contains(r#""loss/iterations" is saved as "loss/iterations_2""#), "{remarks}");
     let entries = numpy::unzip(desk.get("log.npz"));
-    assert_eq!((&*entries[2].0, numpy::parse::<i32>(&entries[2].1).1), ("loss/iterations_2.npy", vec![2]));
+    assert_eq!(
+        (&*entries[2].0, numpy::parse::<i32>(&entries[2].1).1),
+        ("loss/iterations_2.npy", vec![2])
+    );
     assert_eq!(entries[4].0, "loss_npy.npy");
     desk.fails("convert log x.npy --array loss/iterations", &["2 arrays are named"]);
 }

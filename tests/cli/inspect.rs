@@ -77,7 +77,10 @@ fn a_frame_shows_its_schema() {
 fn a_sequence_file_shows_its_header_and_count() {
     let expected = support::vector_json("hadoop/seq_block_gzip.json");
     let report = Desk::new().report("@hadoop/seq_block_gzip.bin");
-    assert_eq!((&report["records"], &report["compression"]), (&expected["record_count"], &json!("block")));
+    assert_eq!(
+        (&report["records"], &report["compression"]),
+        (&expected["record_count"], &json!("block"))
+    );
     for name in ["key_class", "value_class", "codec", "version"] {
         assert_eq!(report[name], expected[name]);
     }
@@ -104,8 +107,14 @@ fn text_from_a_file_cannot_steer_the_terminal() {
     let desk = Desk::new();
     let histogram = UiHistogram::discrete(NdArray::vector(vec![1])).unwrap();
     let strings = NdArray::vector(vec![serde_dataoutput::nd4j::RawString::from(ACTIVE_TEXT)]);
-    let values = [UiValue::Histogram(histogram.with_labels([ACTIVE_TEXT]).unwrap()), UiValue::Array(strings)];
-    desk.put_log("log", (0..).zip(values).map(|(n, value)| UiEvent::new(format!("{ACTIVE_TEXT}{n}"), value)));
+    let values = [
+        UiValue::Histogram(histogram.with_labels([ACTIVE_TEXT]).unwrap()),
+        UiValue::Array(strings),
+    ];
+    desk.put_log(
+        "log",
+        (0..).zip(values).map(|(n, value)| UiEvent::new(format!("{ACTIVE_TEXT}{n}"), value)),
+    );
     let frame = FrameBlock::new(vec![Column::new(ACTIVE_TEXT, vec![ACTIVE_TEXT])]).unwrap();
     write_frame(desk.path("frame"), &frame).unwrap();
     let header = Header::new(ACTIVE_TEXT, Text::CLASS).with_metadata(ACTIVE_TEXT, ACTIVE_TEXT);

@@ -42,7 +42,7 @@ impl Desk {
     }
 
     fn put_log(&self, name: &str, events: impl IntoIterator<Item = UiEvent>) {
-        let mut log = UiLogWriter::create(self.path(name)).unwrap();
+        let mut log = UiLogWriter::append(self.path(name)).unwrap();
         events.into_iter().for_each(|event| log.write(&event).unwrap());
     }
 
@@ -52,7 +52,8 @@ impl Desk {
 
     fn names(&self) -> Vec<String> {
         let entries = fs::read_dir(self.0.path()).unwrap();
-        let mut names = Vec::from_iter(entries.map(|e| e.unwrap().file_name().into_string().unwrap()));
+        let mut names =
+            Vec::from_iter(entries.map(|e| e.unwrap().file_name().into_string().unwrap()));
         names.sort();
         names
     }

@@ -16,7 +16,8 @@ pub fn npy<T: Pod>(descr: &str, fortran: bool, shape: &[usize], values: &[T]) ->
     }
     let shape = String::from_iter(shape.iter().map(|size| format!("{size},")));
     let fortran = if fortran { "True" } else { "False" };
-    let header = format!("{{'descr': '{descr}', 'fortran_order': {fortran}, 'shape': ({shape})}}\n");
+    let header =
+        format!("{{'descr': '{descr}', 'fortran_order': {fortran}, 'shape': ({shape})}}\n");
     npy_with_header(&header, &data)
 }
 
@@ -41,7 +42,13 @@ pub fn unzip(bytes: Vec<u8>) -> Vec<(String, Vec<u8>)> {
 }
 
 /// A matrix in SciPy's `format`, with CSR's three arrays.
-pub fn scipy(format: &str, shape: [i64; 2], indptr: &[i32], indices: &[i64], data: Vec<u8>) -> Vec<u8> {
+pub fn scipy(
+    format: &str,
+    shape: [i64; 2],
+    indptr: &[i32],
+    indices: &[i64],
+    data: Vec<u8>,
+) -> Vec<u8> {
     zip(&[
         ("indices.npy", npy("<i8", false, &[indices.len()], indices)),
         ("indptr.npy", npy("<i4", false, &[indptr.len()], indptr)),

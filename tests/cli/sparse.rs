@@ -84,7 +84,8 @@ fn a_huge_sparse_matrix_is_not_made_dense() {
     let desk = Desk::new();
     let matrix = MatrixBlock::from_entries(1_000_000, 1_000_000, [(5, 5, 1.0)]).unwrap();
     write_matrix(desk.path("X"), &matrix).unwrap();
-    for line in ["convert X X.npy", "convert X a --to nd4j", "convert X a --to flatarray", "cat X"] {
+    for line in ["convert X X.npy", "convert X a --to nd4j", "convert X a --to flatarray", "cat X"]
+    {
         desk.fails(line, &["1000000 x 1000000", "8.00 TB", ".npz"]);
     }
     desk.ok("convert X X.npz");

@@ -9,12 +9,16 @@ use clap::{Args, CommandFactory, Parser, ValueEnum};
 ///
 /// Files are recognised by their bytes, whatever their names. No JVM is needed.
 #[derive(Parser)]
-#[command(name = "dataoutput", version, after_help = "\
+#[command(
+    name = "dataoutput",
+    version,
+    after_help = "\
 Examples:
   dataoutput inspect model.zip
   dataoutput cat part-r-00000 | head
   dataoutput convert coefficients.bin weights.npy
-  dataoutput convert features.npy X --to systemds")]
+  dataoutput convert features.npy X --to systemds"
+)]
 pub enum Command {
     /// Show what a file is and what it holds
     #[command(after_help = "\

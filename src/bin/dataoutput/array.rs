@@ -3,11 +3,13 @@
 use std::io::Read;
 
 use indicatif::DecimalBytes;
-use serde_dataoutput::nd4j::{Codec, DataType, Elements, Generation, NdArray, Order, stream};
+use serde_dataoutput::nd4j::{
+    Codec, DataType, Elements, Generation, Layout, NdArray, Order, RawString, stream,
+};
 use serde_dataoutput::systemds::DataSet;
 use serde_dataoutput::{Error, ErrorKind, Result};
 
-use crate::number::Scalar;
+use crate::number::{Scalar, with_scalar};
 use crate::numpy::{Csr, NpyReader};
 use crate::progress::Progress;
 use crate::refuse;
@@ -102,17 +104,18 @@ impl<'a> Array<'a> {
         let enough = self.cells() / MAX_CELLS_PER_NON_ZERO;
         let (non_zeros, remedy) = match self.source {
             _ if bytes <= FREE_DENSE_BYTES => return Ok(()),
-            Source::SystemDs(data) => (count_non_zeros(data, enough)?, "an .npz"),
-            Source::Csr(csr) => (csr.count_entries()?, "--to systemds"),
+            Source::SystemDs(data) => (count_non_zeros(data, enough)?, "to an .npz"),
+            Source::Csr(csr) => (csr.count_entries()?, "with --to systemds"),
             _ => return Ok(()),
         };
         if u128::from(non_zeros) >= enough {
             return Ok(());
         }
-        let size = u64::try_from(bytes).map_or("over 18 EB".into(), |n| DecimalBytes(n).to_string());
+        let size =
+            u64::try_from(bytes).map_or("over 18 EB".into(), |n| DecimalBytes(n).to_string());
         let message = format!(
             "this {} x {} matrix has {non_zeros} non-zeros and would take {size} dense; \
-             convert it with {remedy}, which keeps it sparse",
+             convert it {remedy}, which keeps it sparse",
             self.shape[0], self.shape[1],
         );
         Err(Error::new(ErrorKind::LimitExceeded, message))
@@ -150,12 +153,11 @@ impl<'a> Array<'a> {
 
     /// Reads all of it. Strings are only ever read this way.
     pub fn load(self) -> Result<NdArray> {
-        use serde_dataoutput::nd4j::Layout;
         if let Source::Memory(array) = self.source {
             return Ok(array.clone());
         }
         let layout = Layout::new(&self.shape, self.order)?;
-        let elements = crate::number::with_scalar!(self.data_type, T => {
+        let elements = with_scalar!(self.data_type, T => {
             let (mut all, progress) = (Vec::<T>::new(), self.progress().only_if(false));
             self.for_each_piece(&progress, &mut |piece| {
                 all.extend_from_slice(piece);
@@ -164,7 +166,7 @@ impl<'a> Array<'a> {
             Elements::from(all)
         }, else {
             let Source::Nd4j(mut reader) = self.source else { unreachable!("only ND4J has strings") };
-            let mut all = Vec::<serde_dataoutput::nd4j::RawString>::new();
+            let mut all = Vec::<RawString>::new();
             while let Some(piece) = reader.next_piece()? {
                 all.extend_from_slice(piece.as_slice().unwrap_or_default());
             }

@@ -5,11 +5,11 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use serde::Serializer;
+use serde_dataoutput::Result;
 use serde_dataoutput::hadoop::sequence_file::Reader;
 use serde_dataoutput::nd4j::{FileKind, NdArray, Order, UiEvent, UiLogReader, UiValue};
 use serde_dataoutput::recognise::{Format, LookAlike};
 use serde_dataoutput::systemds::DataSet;
-use serde_dataoutput::Result;
 use serde_derive::Serialize;
 
 use crate::array::Array;
@@ -37,9 +37,13 @@ fn contents(out: &mut Stdout<'_>, contents: Contents) -> Result<()> {
     match contents {
         Contents::Records(parts) => stored_records(out, &parts),
         Contents::Frame(data) => frame_rows(out, &data),
-        Contents::Arrays(mut arrays) if arrays.is_lone() => arrays.read(0, |array| rows(out, array)),
+        Contents::Arrays(mut arrays) if arrays.is_lone() => {
+            arrays.read(0, |array| rows(out, array))
+        }
         Contents::Arrays(arrays) => named_arrays(out, arrays),
-        Contents::Log(log) => log.events.iter().try_for_each(|event| json::write_line(out, &Event::of(event))),
+        Contents::Log(log) => {
+            log.events.iter().try_for_each(|event| json::write_line(out, &Event::of(event)))
+        }
         Contents::Histogram(histogram) => {
             json::bins(&histogram).iter().try_for_each(|bin| json::write_line(out, bin))
         }
@@ -146,7 +150,9 @@ enum EventValue<'a> {
 impl<'a> Event<'a> {
     fn of(event: &'a UiEvent) -> Self {
         let value = match &event.value {
-            UiValue::Scalar(array) => EventValue::Scalar(json::Value::at(array.stored_elements(), 0)),
+            UiValue::Scalar(array) => {
+                EventValue::Scalar(json::Value::at(array.stored_elements(), 0))
+            }
             UiValue::Array(array) => EventValue::Array(Whole::of(array)),
             UiValue::ArrayList(list) => EventValue::Arrays(list.iter().map(Whole::of).collect()),
             UiValue::Histogram(histogram) => EventValue::Histogram(json::bins(histogram)),

@@ -77,7 +77,7 @@ impl Input {
 
 fn open_nd4j(path: &Path, kind: FileKind) -> Result<Contents> {
     Ok(Contents::Arrays(match kind {
-        FileKind::Stream => Arrays::Nd4j(path.into()),
+        FileKind::Stream | FileKind::BinarySerde | FileKind::FlatArray => Arrays::Nd4j(path.into()),
         FileKind::ModelZip => Arrays::Model(ModelZip::open(path)?),
         FileKind::SameDiffGraph => {
             let bytes = fs::read(path)?;
@@ -110,7 +110,9 @@ fn explain(look_alike: LookAlike) -> String {
         LookAlike::GitLfsPointer => "; fetch the file itself with `git lfs pull`",
         LookAlike::Folder => ": its files are not SequenceFiles, and it has no .mtd beside it",
         LookAlike::Stream => "; save it to a file first",
-        LookAlike::Unknown => "; what a class's own write method wrote can be read only by its layout",
+        LookAlike::Unknown => {
+            "; what a class's own write method wrote can be read only by its layout"
+        }
         _ => "",
     };
     format!("not an ND4J, SystemDS, Hadoop or NumPy file: it looks like {look_alike}{hint}")
@@ -133,7 +135,11 @@ impl Arrays {
     }
 
     /// Runs `read` on the array with the name at `index`.
-    pub fn read<T>(&mut self, index: usize, read: impl FnOnce(Array<'_>) -> Result<T>) -> Result<T> {
+    pub fn read<T>(
+        &mut self,
+        index: usize,
+        read: impl FnOnce(Array<'_>) -> Result<T>,
+    ) -> Result<T> {
         match self {
             Self::Nd4j(path) => read(Array::from_nd4j(stream::Reader::open(path)?)),
             Self::Npy(path) => read(Array::from_npy(NpyReader::open(path)?.boxed())),

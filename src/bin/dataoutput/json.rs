@@ -32,7 +32,11 @@ pub fn to_string(value: &(impl Serialize + ?Sized)) -> Result<String> {
 struct Style;
 
 impl Formatter for Style {
-    fn write_string_fragment<W: ?Sized + Write>(&mut self, out: &mut W, text: &str) -> io::Result<()> {
+    fn write_string_fragment<W: ?Sized + Write>(
+        &mut self,
+        out: &mut W,
+        text: &str,
+    ) -> io::Result<()> {
         if text.bytes().fold(true, |plain, byte| plain & (byte < 0x7f)) {
             return out.write_all(text.as_bytes());
         }
@@ -119,10 +123,11 @@ pub struct Bin<'a> {
 
 pub fn bins(histogram: &UiHistogram) -> Vec<Bin<'_>> {
     let Some(y) = histogram.y() else { return Vec::new() };
-    let bins = histogram.bins().zip(y.layout().positions(y.layout().order())).map(|(bin, at)| Bin {
-        label: bin.label,
-        bounds: bin.bounds.map(|(lower, upper)| [lower, upper].map(Number::Double)),
-        value: Value::at(y.stored_elements(), at),
-    });
+    let bins =
+        histogram.bins().zip(y.layout().positions(y.layout().order())).map(|(bin, at)| Bin {
+            label: bin.label,
+            bounds: bin.bounds.map(|(lower, upper)| [lower, upper].map(Number::Double)),
+            value: Value::at(y.stored_elements(), at),
+        });
     bins.collect()
 }

@@ -24,10 +24,10 @@ class Dense(CommandTest):
                 for target in "nd4j", "flatarray":
                     self.convert("a.npy", "java", "--to", target)
                     back = self.as_array("java")
-                    self.assertEqual(
-                        (back.dtype, back.shape, back.strides, back.tobytes()),
-                        (native.dtype, native.shape, native.strides, native.tobytes()),
-                    )
+                    self.assertEqual((back.dtype, back.shape), (native.dtype, native.shape))
+                    self.assertEqual(back.tobytes(), native.tobytes())
+                    is_reordered = target == "flatarray" and kind in ("u1", "u2")
+                    self.assertTrue(back.flags["C" if is_reordered else order])
 
                 matrix = (np.arange(1001 * 7).reshape(1001, 7) % 101).astype(endian + kind, order)
                 np.save("m.npy", matrix)

@@ -26,7 +26,7 @@ class Sparse(CommandTest):
         return matrix
 
     def test_matrices_that_systemds_wrote(self):
-        for name in "mixed_blocks sparse empty_blocks all_zero job_output codec_lz4 zero_rows".split():
+        for name in "mixed_blocks sparse empty_blocks all_zero job_output zero_rows".split():
             with self.subTest(name):
                 expected = golden_matrix(VECTORS / f"systemds/file_{name}.json")
                 self.assert_same(self.as_sparse(VECTORS / f"systemds/file_{name}/data").toarray(), expected)

@@ -46,7 +46,9 @@ fn main() {
             let (_folder, input) = prepare(stored, ROWS, from);
             row.ours_timed(|| into_fresh_folder(|output| run(&mut convert(&input, output, to))))
                 .peer_timed("Copy", "cp", || {
-                    into_fresh_folder(|output| run(Command::new("cp").arg("-r").arg(&input).arg(output)))
+                    into_fresh_folder(|output| {
+                        run(Command::new("cp").arg("-r").arg(&input).arg(output))
+                    })
                 })
                 .target("Copy", Target::Within(1.5))
                 .run();
@@ -105,7 +107,8 @@ fn prepare(stored: Stored, rows: usize, format: &str) -> (tempfile::TempDir, Pat
     let (npy, converted) = (folder.path().join("npy"), folder.path().join(format));
     let Stored { descr, fortran } = stored;
     let fortran = if fortran { "True" } else { "False" };
-    let header = format!("{{'descr': '{descr}', 'fortran_order': {fortran}, 'shape': ({rows}, {COLS})}}");
+    let header =
+        format!("{{'descr': '{descr}', 'fortran_order': {fortran}, 'shape': ({rows}, {COLS})}}");
     let cell = |_| match descr {
         "<f8" => (fastrand::f64() + 1.0).to_le_bytes(),
         ">f8" => (fastrand::f64() + 1.0).to_be_bytes(),

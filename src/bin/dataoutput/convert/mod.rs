@@ -8,7 +8,7 @@ use std::io::Write;
 
 use serde_dataoutput::Result;
 use serde_dataoutput::hadoop::sequence_file::Reader;
-use serde_dataoutput::nd4j::{ByteOrder, DataType, FlatArray, NdArray, RawString, stream};
+use serde_dataoutput::nd4j::{ByteOrder, DataType, FlatArray, NdArray, Order, RawString, stream};
 use serde_dataoutput::systemds::DataSet;
 
 use crate::arguments::{Conversion, Target};
@@ -34,17 +34,19 @@ pub fn run(conversion: &Conversion) -> Result<()> {
             npz.finish()
         }),
         Target::SystemDs => systemds::write(&output, &mut arrays, chosen[0]),
-        Target::Npy => output.write_file(|file| arrays.read(chosen[0], |a| numpy::write_npy(file, a))),
-        Target::Nd4j | Target::FlatArray => {
-            output.write_file(|file| arrays.read(chosen[0], |array| write_nd4j(file, array, target)))
+        Target::Npy => {
+            output.write_file(|file| arrays.read(chosen[0], |a| numpy::write_npy(file, a)))
         }
+        Target::Nd4j | Target::FlatArray => output
+            .write_file(|file| arrays.read(chosen[0], |array| write_nd4j(file, array, target))),
     }?;
     notes.into_iter().for_each(terminal::tell);
     Ok(())
 }
 
 fn arrays_of(input: Input, conversion: &Conversion, notes: &mut Vec<String>) -> Result<Arrays> {
-    let no_arrays = |hint| refuse(format!("this {} holds no arrays to convert; {hint}", input.kind));
+    let no_arrays =
+        |hint| refuse(format!("this {} holds no arrays to convert; {hint}", input.kind));
     let arrays = match input.contents {
         Contents::Arrays(arrays) => return Ok(arrays),
         Contents::Log(log) => {
@@ -56,7 +58,11 @@ fn arrays_of(input: Input, conversion: &Conversion, notes: &mut Vec<String>) -> 
                 let labels = labels.iter().map(|label| RawString::from(label.as_str()));
                 ("labels".into(), NdArray::vector(Vec::from_iter(labels)))
             });
-            histogram.arrays().map(|(name, array)| (name.into(), array.clone())).chain(labels).collect()
+            histogram
+                .arrays()
+                .map(|(name, array)| (name.into(), array.clone()))
+                .chain(labels)
+                .collect()
         }
         Contents::Descriptor(_) => return no_arrays("`dataoutput inspect` shows its fields"),
         Contents::Frame(_) => return no_arrays("`dataoutput cat` prints its rows"),
@@ -78,11 +84,14 @@ fn choose(names: &[String], wanted: Option<&str>, target: Target) -> Result<Vec<
     let chosen: Vec<usize> = (0..names.len()).filter(is_chosen).collect();
     let listed = || {
         let more = (names.len() > MOST_LISTED).then(|| "...".to_owned());
-        Vec::from_iter(names.iter().take(MOST_LISTED).map(|n| format!("{n:?}")).chain(more)).join(", ")
+        Vec::from_iter(names.iter().take(MOST_LISTED).map(|n| format!("{n:?}")).chain(more))
+            .join(", ")
     };
     match (chosen.len(), wanted) {
         _ if names.is_empty() => refuse("this file holds no arrays"),
-        (0, Some(wanted)) => refuse(format!("no array is named {wanted:?}; there are {}", listed())),
+        (0, Some(wanted)) => {
+            refuse(format!("no array is named {wanted:?}; there are {}", listed()))
+        }
         (1, _) => Ok(chosen),
         _ if target == Target::Npz => Ok(chosen),
         (count, Some(wanted)) => {
@@ -119,12 +128,20 @@ fn write_npz(
 
 fn write_nd4j(out: &mut dyn Write, array: Array<'_>, target: Target) -> Result<()> {
     array.check_dense_size()?;
-    // ND4J reads these two types in its machine's order, whatever a FlatArray states.
-    let byte_order = match array.data_type {
-        DataType::UInt16 | DataType::BFloat16 => ByteOrder::LittleEndian,
-        _ => ByteOrder::BigEndian,
-    };
     let (data_type, order) = (array.data_type, array.order);
+    // Whatever a FlatArray states, ND4J takes two types as little-endian and three as row-major.
+    let is_misread = matches!(data_type, DataType::UInt16 | DataType::BFloat16);
+    let byte_order = if is_misread { ByteOrder::LittleEndian } else { ByteOrder::BigEndian };
+    if target == Target::FlatArray
+        && order != Order::RowMajor
+        && (is_misread || data_type == DataType::UByte)
+    {
+        return write_nd4j(
+            out,
+            Array::in_memory(&array.load()?.into_order(Order::RowMajor)),
+            target,
+        );
+    }
     with_scalar!(data_type, T => {
         let mut writer = match target {
             Target::Nd4j => stream::Writer::new(out, data_type, &array.shape, order)?,

@@ -44,7 +44,9 @@ impl Output {
                 return refuse("the output would replace the input; choose another path");
             }
             if folder.starts_with(&read) {
-                return refuse("the output would become a part of the input; choose another folder");
+                return refuse(
+                    "the output would become a part of the input; choose another folder",
+                );
             }
         }
         match self.path.metadata() {
@@ -61,7 +63,9 @@ impl Output {
     /// Asked again at the end, in case something has appeared meanwhile.
     pub fn check_vacant(&self) -> Result<()> {
         match self.claimed.iter().find(|path| !self.force && path.symlink_metadata().is_ok()) {
-            Some(path) => refuse("this exists; use --force to replace it").map_err(|e| e.in_file(path)),
+            Some(path) => {
+                refuse("this exists; use --force to replace it").map_err(|e| e.in_file(path))
+            }
             None => progress::check_signals(),
         }
     }
@@ -75,7 +79,10 @@ impl Output {
     }
 
     /// Lets `write` fill a hidden file beside the output, which is removed when the result is dropped.
-    pub fn write_temporary(&self, write: impl FnOnce(&mut Sink<'_>) -> Result<()>) -> Result<TempPath> {
+    pub fn write_temporary(
+        &self,
+        write: impl FnOnce(&mut Sink<'_>) -> Result<()>,
+    ) -> Result<TempPath> {
         // Not `tempfile_in`, whose files only their owner can read.
         let temporary = tempfile::Builder::new()
             .prefix(".dataoutput-")
@@ -95,7 +102,8 @@ impl Output {
         let temporary = self.write_temporary(write)?;
         self.check_vacant()?;
         if let Ok(old) = self.path.metadata() {
-            fs::set_permissions(&temporary, old.permissions()).map_err(|error| self.blame(error))?;
+            fs::set_permissions(&temporary, old.permissions())
+                .map_err(|error| self.blame(error))?;
         }
         temporary.persist(&self.path).map_err(|failure| self.blame(failure.error))
     }

@@ -98,7 +98,10 @@ fn write_csr<T: Scalar>(writer: &MatrixWriter, csr: &Csr) -> Result<()> {
     csr.for_each_band(writer.block_size(), &mut |band: &Band<T>| {
         let mut values = vec![0.0; band.values.len()];
         to_doubles(&band.values, &mut values, |at| {
-            (band.first_row + band.starts.partition_point(|&start| start <= at) - 1, band.columns[at])
+            (
+                band.first_row + band.starts.partition_point(|&start| start <= at) - 1,
+                band.columns[at],
+            )
         })?;
         let columns = band.columns.iter().map(|&col| col as i32).collect();
         let rows = SparseRows::from_csr(band.starts.clone(), columns, values)?;

@@ -102,7 +102,12 @@ impl Tiling {
     }
 
     /// Fills `cells` with the tile, row by row. It goes by strips of lines that fit the cache.
-    fn read<T: Scalar>(&self, reader: &mut NpyReader<File>, tile: &Tile, cells: &mut [f64]) -> Result<()> {
+    fn read<T: Scalar>(
+        &self,
+        reader: &mut NpyReader<File>,
+        tile: &Tile,
+        cells: &mut [f64],
+    ) -> Result<()> {
         let (span, height) = (tile.span.len(), PIECE_LEN.div_ceil(tile.span.len()));
         let mut stored = vec![T::default(); height.min(tile.lines.len()) * span];
         let mut doubles = vec![0.0; if self.is_transposed { stored.len() } else { 0 }];

@@ -43,7 +43,10 @@ impl Frame {
             }
             progress.advance(block.rows() as u64)?;
         }
-        let finish = |(column, tally): (_, Option<_>)| Column { statistics: tally.map(Tally::finish), ..column };
+        let finish = |(column, tally): (_, Option<_>)| Column {
+            statistics: tally.map(Tally::finish),
+            ..column
+        };
         Ok(Self { columns: columns.into_iter().map(finish).collect(), first_rows })
     }
 }

@@ -10,7 +10,9 @@ use std::path::{Path, PathBuf};
 
 use serde::Serializer;
 use serde_dataoutput::hadoop::sequence_file::{Compression, Reader};
-use serde_dataoutput::nd4j::{CompressionDescriptor, DataType, Generation, UiEvent, UiHistogram, UiLog, UiValue};
+use serde_dataoutput::nd4j::{
+    CompressionDescriptor, DataType, Generation, UiEvent, UiHistogram, UiLog, UiValue,
+};
 use serde_dataoutput::systemds::{self, DataSet};
 use serde_dataoutput::{Error, Result};
 use serde_derive::Serialize;
@@ -28,7 +30,9 @@ const CORNER_COLS: usize = 6;
 
 pub fn run(path: &Path, as_json: bool) -> Result<()> {
     let report = Report::of(Input::open(path)?)?;
-    terminal::print(|out| if as_json { json::write_line(out, &report) } else { text::write(out, &report) })
+    terminal::print(|out| {
+        if as_json { json::write_line(out, &report) } else { text::write(out, &report) }
+    })
 }
 
 #[derive(Default, Serialize)]
@@ -59,7 +63,10 @@ struct Histogram {
     bins: UiHistogram,
 }
 
-fn as_members<S: Serializer>(facts: &[(String, serde_json::Value)], serializer: S) -> Result<S::Ok, S::Error> {
+fn as_members<S: Serializer>(
+    facts: &[(String, serde_json::Value)],
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
     serializer.collect_map(facts.iter().map(|(name, value)| (name, value)))
 }
 
@@ -94,7 +101,8 @@ impl Report {
 
     fn add_arrays(&mut self, mut arrays: Arrays) -> Result<()> {
         let names = arrays.names().into_iter().enumerate();
-        let summaries = names.map(|(index, name)| arrays.read(index, |array| Summary::of(name, array)));
+        let summaries =
+            names.map(|(index, name)| arrays.read(index, |array| Summary::of(name, array)));
         let summaries: Vec<_> = summaries.collect::<Result<_>>()?;
         let mut generation = summaries.iter().filter_map(|summary| summary.generation).max();
         if let Arrays::Memory(_, stated) = arrays {
@@ -154,8 +162,12 @@ impl Report {
         self.add_compression(header.compression());
         self.state("parts", parts.len());
         self.state("records", count);
-        let metadata = header.metadata().iter().map(|(name, text)| (name.to_string(), text.to_string()));
-        self.state("metadata", (metadata.len() > 0).then(|| serde_json::Value::from_iter(metadata)));
+        let metadata =
+            header.metadata().iter().map(|(name, text)| (name.to_string(), text.to_string()));
+        self.state(
+            "metadata",
+            (metadata.len() > 0).then(|| serde_json::Value::from_iter(metadata)),
+        );
         Ok(())
     }
 
@@ -164,7 +176,8 @@ impl Report {
             DataType::Unknown => "ND4J 1.0.0-beta3 or older".into(),
             _ => Generation::Current.to_string(),
         });
-        let fields = serde_json::to_value(descriptor).and_then(serde_json::from_value::<BTreeMap<_, _>>);
+        let fields =
+            serde_json::to_value(descriptor).and_then(serde_json::from_value::<BTreeMap<_, _>>);
         self.facts.extend(fields.map_err(Error::invalid_data)?);
         Ok(())
     }
@@ -180,19 +193,25 @@ impl Report {
         let others: Vec<_>;
         (log.events, others) = log.events.into_iter().partition(is_scalar);
         let mut arrays = log.arrays();
-        let last: HashMap<_, _> = others.iter().enumerate().map(|(at, e)| (e.name.clone(), at)).collect();
+        let last: HashMap<_, _> =
+            others.iter().enumerate().map(|(at, e)| (e.name.clone(), at)).collect();
         for (_, event) in others.into_iter().enumerate().filter(|(at, e)| last[&e.name] == *at) {
             let name = format!("{} at iteration {}", event.name, event.iteration);
             match event.value {
-                UiValue::Histogram(bins) => self.histograms.push(Histogram { name: Some(name), bins }),
+                UiValue::Histogram(bins) => {
+                    self.histograms.push(Histogram { name: Some(name), bins })
+                }
                 UiValue::Array(array) => arrays.push((name, array)),
                 UiValue::ArrayList(list) => {
-                    arrays.extend((0..).zip(list).map(|(at, array)| (format!("{name}, array {at}"), array)));
+                    arrays.extend(
+                        (0..).zip(list).map(|(at, array)| (format!("{name}, array {at}"), array)),
+                    );
                 }
                 UiValue::Scalar(_) | UiValue::Other { .. } => {}
             }
         }
-        let summaries = arrays.into_iter().map(|(name, array)| Summary::of(name, Array::in_memory(&array)));
+        let summaries =
+            arrays.into_iter().map(|(name, array)| Summary::of(name, Array::in_memory(&array)));
         self.arrays = Some(summaries.collect::<Result<_>>()?);
         Ok(())
     }

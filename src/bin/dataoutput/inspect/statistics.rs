@@ -31,7 +31,8 @@ impl Tally {
         let nans = values.iter().filter(is_nan).count() as u64;
         self.count += values.len() as u64;
         self.so_far.nans += nans;
-        self.so_far.non_zeros += values.iter().filter(|&&value| value != T::default()).count() as u64;
+        self.so_far.non_zeros +=
+            values.iter().filter(|&&value| value != T::default()).count() as u64;
 
         let Some(&first) = values.iter().find(|value| !is_nan(value)) else { return };
         let (mut min, mut max, mut sum, mut shrunk_sum) = (first, first, 0.0, 0.0);
@@ -69,7 +70,8 @@ impl Tally {
 
     fn mean_of(self, cells: u128) -> Statistics {
         let count = (cells - u128::from(self.so_far.nans)) as f64;
-        let mean = if self.sum.is_finite() { self.sum / count } else { self.shrunk_sum / count / SHRINK };
+        let mean =
+            if self.sum.is_finite() { self.sum / count } else { self.shrunk_sum / count / SHRINK };
         Statistics { mean: (count > 0.0).then_some(Number::Double(mean)), ..self.so_far }
     }
 }

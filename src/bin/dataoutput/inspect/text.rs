@@ -17,8 +17,10 @@ const MAX_LINE_WIDTH: usize = 200;
 
 pub(super) fn write(out: &mut impl Write, report: &Report) -> Result<()> {
     writeln!(out, "{}", report.kind)?;
-    let mut facts = Vec::from_iter(report.written_by.clone().map(|by| vec!["written by".into(), by]));
-    facts.extend(report.facts.iter().map(|(name, value)| vec![name.replace('_', " "), fact(value)]));
+    let mut facts =
+        Vec::from_iter(report.written_by.clone().map(|by| vec!["written by".into(), by]));
+    facts
+        .extend(report.facts.iter().map(|(name, value)| vec![name.replace('_', " "), fact(value)]));
     write_table(out, &facts, Align::Left)?;
 
     for summary in report.arrays.iter().flatten() {
@@ -82,7 +84,8 @@ fn describe(statistics: &Statistics) -> String {
 }
 
 fn write_frame(out: &mut impl Write, frame: &Frame) -> Result<()> {
-    let names = frame.columns.iter().map(|c| shorten(Inert(&c.name).to_string(), 2 * MAX_CELL_WIDTH));
+    let names =
+        frame.columns.iter().map(|c| shorten(Inert(&c.name).to_string(), 2 * MAX_CELL_WIDTH));
     let schema = names.clone().zip(&frame.columns).map(|(name, column)| {
         let numbers = column.statistics.as_ref().map(|numbers| format!(", {}", describe(numbers)));
         let holds = format!("nulls {}{}", column.nulls, numbers.unwrap_or_default());
@@ -127,7 +130,10 @@ fn write_table(out: &mut impl Write, rows: &[Vec<String>], align: Align) -> Resu
     let mut widths = Vec::new();
     for row in rows {
         widths.resize(widths.len().max(row.len()), 0);
-        widths.iter_mut().zip(row).for_each(|(width, cell)| *width = cell.chars().count().max(*width));
+        widths
+            .iter_mut()
+            .zip(row)
+            .for_each(|(width, cell)| *width = cell.chars().count().max(*width));
     }
     for row in rows {
         let line = String::from_iter(row.iter().zip(&widths).map(|(cell, &width)| match align {

@@ -110,7 +110,9 @@ impl Csr {
             let values = data.reader.read_onto(band.starts[rows], &mut band.values);
             values.map_err(|error| error.in_field(data.name))?;
             if let Some(col) = band.columns.iter().max().filter(|&&col| col >= self.cols) {
-                return Err(indices.fault(&format!("column {col} is outside {} columns", self.cols)));
+                return Err(
+                    indices.fault(&format!("column {col} is outside {} columns", self.cols))
+                );
             }
             band.tidy()?;
             take(&band)?;
@@ -173,9 +175,12 @@ impl<T: Scalar> Band<T> {
             self.starts[row] = len;
             for twins in pairs.chunk_by(|a, b| a.0 == b.0) {
                 let (col, first) = twins[0];
-                let Some(sum) = twins[1..].iter().try_fold(first, |sum, twin| sum.plus(twin.1)) else {
+                let Some(sum) = twins[1..].iter().try_fold(first, |sum, twin| sum.plus(twin.1))
+                else {
                     let row = self.first_row + row;
-                    return refuse(format!("the entries for cell ({row}, {col}) overflow when added"));
+                    return refuse(format!(
+                        "the entries for cell ({row}, {col}) overflow when added"
+                    ));
                 };
                 (self.columns[len], self.values[len]) = (col, sum);
                 len += 1;
@@ -198,7 +203,8 @@ struct Part<'a> {
 impl<'a> Part<'a> {
     fn open(npz: &'a mut NpzReader, name: &'static str) -> Result<Self> {
         let index = npz.index_of(name);
-        let index = index.ok_or_else(|| Error::invalid_data(format!("the CSR matrix has no {name}")))?;
+        let index =
+            index.ok_or_else(|| Error::invalid_data(format!("the CSR matrix has no {name}")))?;
         let reader = npz.array(index).map_err(|error| error.in_field(name))?.boxed();
         Ok(Self { name, reader })
     }
@@ -222,7 +228,11 @@ impl<'a> Part<'a> {
         }
     }
 
-    fn read_widening<T: Scalar + Into<i64>>(&mut self, count: usize, target: &mut Vec<usize>) -> Result<()> {
+    fn read_widening<T: Scalar + Into<i64>>(
+        &mut self,
+        count: usize,
+        target: &mut Vec<usize>,
+    ) -> Result<()> {
         let mut stored = Vec::<T>::new();
         self.reader.read_onto(count, &mut stored).map_err(|error| error.in_field(self.name))?;
         let fits = |all, &index: &T| all & usize::try_from(index.into()).is_ok();

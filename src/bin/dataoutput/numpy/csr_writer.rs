@@ -42,7 +42,8 @@ pub fn write_csr(npz: &mut NpzWriter<impl Write + Seek>, data: &DataSet) -> Resu
     starts.write(std::iter::repeat_n(next_start, (rows - next_row) as usize + 1))?;
 
     write_padded(npz.start("format")?, "|S", Some(3), &[], Order::RowMajor, [&b"csr"[..]])?;
-    Indices::begin(npz.start("shape")?, 2, false)?.write([rows as usize, cols as usize].into_iter())?;
+    Indices::begin(npz.start("shape")?, 2, false)?
+        .write([rows as usize, cols as usize].into_iter())?;
 
     let out = npz.start("data")?;
     write_header::<f64>(out, &[entries], Order::RowMajor)?;

@@ -34,11 +34,12 @@ fn harmless(name: &str) -> String {
     let plain = |c| if c == '\\' || is_active(c) { '_' } else { c };
     let name: String = name.chars().take(MAX_CHARS).map(plain).collect();
     // Windows drops the dots and spaces at the end of a step.
-    let steps = name.split('/').map(|s| if s.trim_matches(['.', ' ']).is_empty() { "_" } else { s });
+    let steps =
+        name.split('/').map(|s| if s.trim_matches(['.', ' ']).is_empty() { "_" } else { s });
     let mut name = steps.collect::<Vec<_>>().join("/");
     // `C:file` is on another drive, but `x:0` is how TensorFlow names an output.
     if let [b'A'..=b'Z' | b'a'..=b'z', b':', rest @ ..] = name.as_bytes()
-        && !rest.iter().all(u8::is_ascii_digit)
+        && !rest.first().is_some_and(u8::is_ascii_digit)
     {
         name.replace_range(1..2, "_");
     }

@@ -73,7 +73,8 @@ pub(super) fn read_any_header(reader: &mut impl Read) -> Result<(NpyHeader, u64)
     }
     let shape = text.split(['(', ')']).nth(1).unwrap_or_default();
     let mut sizes = shape.split(',').map(str::trim).filter(|size| !size.is_empty());
-    let product = sizes.try_fold(1usize, |all, size| all.checked_mul(size.parse::<usize>().ok()?.max(1)));
+    let product =
+        sizes.try_fold(1usize, |all, size| all.checked_mul(size.parse::<usize>().ok()?.max(1)));
     if text.matches(['(', '{']).count() != 2 || product.is_none() {
         return Err(malformed("has no valid shape"));
     }
@@ -140,9 +141,11 @@ impl<R: Read> NpyReader<R> {
         let header = Header::read(&mut reader)?;
         let needed = header.offset(header.layout.len());
         if needed != len {
-            let kind = if needed > len { ErrorKind::UnexpectedEnd } else { ErrorKind::TrailingBytes };
+            let kind =
+                if needed > len { ErrorKind::UnexpectedEnd } else { ErrorKind::TrailingBytes };
             let shape = header.layout.shape();
-            let message = format!("an .npy of shape {shape:?} has {needed} bytes, but this has {len}");
+            let message =
+                format!("an .npy of shape {shape:?} has {needed} bytes, but this has {len}");
             return Err(Error::new(kind, message));
         }
         Ok(Self { header, reader, position: 0 })

@@ -35,7 +35,10 @@ pub(super) fn write_header<T: AutoSerialize>(
 }
 
 /// The header states this machine's byte order, so the elements go as they are.
-pub(super) fn write_elements<T: bytemuck::NoUninit>(out: &mut dyn Write, piece: &[T]) -> Result<()> {
+pub(super) fn write_elements<T: bytemuck::NoUninit>(
+    out: &mut dyn Write,
+    piece: &[T],
+) -> Result<()> {
     Ok(out.write_all(bytemuck::cast_slice(piece))?)
 }
 
@@ -83,7 +86,8 @@ pub(super) fn write_padded<'a, T: npyz::Serialize + ?Sized + 'a>(
     order: Order,
     strings: impl IntoIterator<Item = &'a T>,
 ) -> Result<()> {
-    let dtype = format!("{kind}{}", width.unwrap_or(0).max(1)).parse().map_err(Error::invalid_data)?;
+    let dtype =
+        format!("{kind}{}", width.unwrap_or(0).max(1)).parse().map_err(Error::invalid_data)?;
     let mut buffered = std::io::BufWriter::new(out);
     let mut writer = begin::<T>(&mut buffered, DType::Plain(dtype), shape, order)?;
     strings.into_iter().try_for_each(|string| writer.push(string))?;

@@ -61,7 +61,10 @@ impl<W: Write + Seek> NpzWriter<W> {
 
     /// Starts an array, stored as it is, as `numpy.savez` does.
     pub fn start(&mut self, name: &str) -> Result<&mut dyn Write> {
-        self.start_with(name, SimpleFileOptions::default().compression_method(CompressionMethod::Stored))
+        self.start_with(
+            name,
+            SimpleFileOptions::default().compression_method(CompressionMethod::Stored),
+        )
     }
 
     pub(super) fn start_deflated(&mut self, name: &str) -> Result<&mut dyn Write> {

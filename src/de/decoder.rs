@@ -175,8 +175,7 @@ impl<'de, S: Source<'de>, L: MaybeLayout> Deserializer<'de> for Decoder<'_, S, L
     fn deserialize_str<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         let (count, text) =
             if L::PRESENT { self.layout.get().string()? } else { (Count::UTF, Text::Modified) };
-        let len = count.read(self.source)?;
-        text.visit(self.source, len, visitor)
+        text.visit_counted(self.source, count, visitor)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

@@ -53,6 +53,12 @@ pub(crate) trait Source<'de>: Sized {
         false
     }
 
+    /// Big-endian input that is yet to be read and may be looked at. It can be none of it.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn ahead(&self) -> &'de [u8] {
+        &[]
+    }
+
     /// Runs `read` on this source, or on a local copy that can stay in registers.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn locally<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> T {
@@ -246,6 +252,11 @@ impl<'de> QuickSlice<'de> {
 
 impl<'de> Source<'de> for QuickSlice<'de> {
     const QUICK: bool = true;
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn ahead(&self) -> &'de [u8] {
+        self.rest
+    }
 
     /// Only good for telling whether anything was read.
     #[cfg_attr(not(debug_assertions), inline(always))]

@@ -88,6 +88,28 @@ impl Text {
         }
     }
 
+    /// Reads `count`, and gives `visitor` the string after it.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn visit_counted<'de, S: Source<'de>, V: Visitor<'de>>(
+        self,
+        source: &mut S,
+        count: Count,
+        visitor: V,
+    ) -> Result<V::Value> {
+        if !S::QUICK || (self, count) != (Self::Modified, Count::UTF) {
+            let len = count.read(source)?;
+            return self.visit(source, len, visitor);
+        }
+        // Each string's place depends on the length before it. One byte is ready sooner than two.
+        if let Some(&[0, len, ref rest @ ..]) = source.ahead().first_chunk::<{ 2 + mutf8::SHORT }>()
+            && let Some(text) = mutf8::ascii_start(rest, len.into())
+        {
+            source.bytes(2 + text.len())?;
+            return visitor.visit_borrowed_str(text);
+        }
+        visit_utf(source, visitor)
+    }
+
     /// Gives `visitor` the string whose count said `len`.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn visit<'de, S: Source<'de>, V: Visitor<'de>>(
@@ -139,6 +161,13 @@ impl Text {
             (_, Lent::Copy(body)) => validate(body, start).map(Str::Copy),
         }
     }
+}
+
+/// Out of line, so that a string's `deserialize` is small enough to be inlined.
+#[inline(never)]
+fn visit_utf<'de, V: Visitor<'de>>(source: &mut impl Source<'de>, visitor: V) -> Result<V::Value> {
+    let len = Count::UTF.read(source)?;
+    Text::Modified.visit(source, len, visitor)
 }
 
 #[inline(never)]

@@ -97,7 +97,13 @@ pub(super) fn growth(text: &[u8]) -> usize {
 
 #[target_feature(enable = "avx2")]
 pub(super) fn is_shared_utf8(body: &[u8]) -> bool {
-    let ascii = ascii_prefix(body);
+    is_valid_after(body, ascii_prefix(body))
+}
+
+/// [`is_shared_utf8`], for a body whose first `ascii` bytes are ASCII.
+#[inline]
+#[target_feature(enable = "avx2")]
+pub(super) fn is_valid_after(body: &[u8], ascii: usize) -> bool {
     // Keeps enough of the prefix for a whole load.
     ascii == body.len() || is_valid(&body[ascii.saturating_sub(CONTEXT + LANES)..])
 }

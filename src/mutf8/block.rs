@@ -47,6 +47,13 @@ pub(super) mod portable {
         (flags != 0).then(|| flags.trailing_zeros() as usize / 8)
     }
 
+    /// Each byte ANDed with its mask.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn masked(blocks: [Block; 4], masks: [Block; 4]) -> [Block; 4] {
+        let word = u128::from_ne_bytes;
+        [0, 1, 2, 3].map(|at| (word(blocks[at]) & word(masks[at])).to_ne_bytes())
+    }
+
     /// Whether no byte has its top bit set.
     #[inline(always)]
     pub fn all_ascii(blocks: [Block; 4]) -> bool {
@@ -108,6 +115,15 @@ mod sse2 {
     #[target_feature(enable = "sse2")]
     fn at_least(bytes: __m128i, bound: u8) -> __m128i {
         _mm_subs_epu8(bytes, cast([bound - 0x80; 16]))
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn masked([a, b, c, d]: [Block; 4], [e, f, g, h]: [Block; 4]) -> [Block; 4] {
+        let and = |block, mask| {
+            // SAFETY: this module is compiled only for targets with SSE2.
+            cast(unsafe { _mm_and_si128(cast::<Block, _>(block), cast::<Block, _>(mask)) })
+        };
+        [and(a, e), and(b, f), and(c, g), and(d, h)]
     }
 
     #[inline(always)]

@@ -6,6 +6,8 @@
 
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 mod avx2;
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+mod avx512;
 mod block;
 mod java_string;
 mod scan;
@@ -18,7 +20,7 @@ mod units;
 use alloc::string::String;
 
 pub use java_string::JavaString;
-pub(crate) use short::{SHORT, as_str, copy_if_unchanged, copy_short, encoded_len};
+pub(crate) use short::{SHORT, as_str, ascii_start, copy_if_unchanged, copy_short, encoded_len};
 pub(crate) use transcode::encode;
 pub(crate) use units::{decode_units, encode_units};
 

@@ -2,35 +2,41 @@
 
 use core::mem::MaybeUninit;
 
-/// Defines a function that runs its namesake in `avx2` if it can, and else the one in `portable`.
+/// Defines a function that runs its namesake in the first of the listed modules that the processor
+/// can run, and else the one in `portable`.
 macro_rules! dispatched {
-    ($(#[$doc:meta])* fn $name:ident($($argument:ident: $type:ty),*) -> $output:ty) => {
+    ($(#[$doc:meta])* fn $name:ident($($argument:ident: $type:ty),*) -> $output:ty, in $($module:ident),*) => {
         $(#[$doc])*
         #[allow(unsafe_code)]
         pub(super) fn $name($($argument: $type),*) -> $output {
-            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-            if super::avx2::available() {
-                // SAFETY: the processor has AVX2.
-                return unsafe { super::avx2::$name($($argument),*) };
+            macro_rules! call {
+                ($function:path) => { $function($($argument),*) };
             }
-            portable::$name($($argument),*)
+            $(
+                #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+                if super::$module::available() {
+                    // SAFETY: the processor has the feature that the module needs.
+                    return unsafe { call!(super::$module::$name) };
+                }
+            )*
+            call!(portable::$name)
         }
     };
 }
 
 dispatched! {
     /// Copies UTF-8 to a buffer of the same length, unless it has a byte that changes.
-    fn copy_if_unchanged(text: &[u8], out: &mut [MaybeUninit<u8>]) -> bool
+    fn copy_if_unchanged(text: &[u8], out: &mut [MaybeUninit<u8>]) -> bool, in avx2
 }
 
 dispatched! {
     /// How many bytes longer this UTF-8 is in modified UTF-8.
-    fn growth(text: &[u8]) -> usize
+    fn growth(text: &[u8]) -> usize, in avx2
 }
 
 dispatched! {
     /// Whether the body is valid UTF-8 with no four-byte sequence.
-    fn is_shared_utf8(body: &[u8]) -> bool
+    fn is_shared_utf8(body: &[u8]) -> bool, in avx512, avx2
 }
 
 /// Loops without an early exit, which the compiler vectorises for any target.

@@ -15,7 +15,7 @@ use super::{block, changes, scan};
 pub(crate) const SHORT: usize = 64;
 
 /// Where the four pieces start. Each ends within `len`.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn starts<const N: usize>(len: usize) -> [usize; 4] {
     assert!(N <= len && len <= 4 * N);
     // 0 below 2N, N below 4N, and 2N at 4N: never more than `len - N`.
@@ -23,7 +23,7 @@ fn starts<const N: usize>(len: usize) -> [usize; 4] {
     [0, step, len - N - step, len - N]
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn load<const N: usize>(bytes: &[u8]) -> [[u8; N]; 4] {
     let [a, b, c, d] = starts::<N>(bytes.len());
     // SAFETY: each piece ends within `bytes`, and a byte array needs no alignment.
@@ -31,7 +31,7 @@ fn load<const N: usize>(bytes: &[u8]) -> [[u8; N]; 4] {
     [piece(a), piece(b), piece(c), piece(d)]
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn copy_pieces<const N: usize>(bytes: &[u8], out: &mut [MaybeUninit<u8>]) -> [[u8; N]; 4] {
     let pieces = load::<N>(bytes);
     let starts = starts::<N>(out.len());
@@ -49,7 +49,7 @@ fn copy_pieces<const N: usize>(bytes: &[u8], out: &mut [MaybeUninit<u8>]) -> [[u
 /// # Panics
 ///
 /// If the lengths differ.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn copy_if_unchanged(text: &str, out: &mut [MaybeUninit<u8>]) -> bool {
     let bytes = text.as_bytes();
     assert!(bytes.len() == out.len());
@@ -67,7 +67,7 @@ pub(crate) fn copy_if_unchanged(text: &str, out: &mut [MaybeUninit<u8>]) -> bool
 /// # Panics
 ///
 /// If the lengths differ, or are above [`SHORT`].
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn copy_short(text: &str, out: &mut [MaybeUninit<u8>]) {
     let bytes = text.as_bytes();
     assert!(bytes.len() == out.len());
@@ -93,14 +93,14 @@ pub(crate) fn encoded_len(text: &str) -> usize {
     if unchanged { bytes.len() } else { bytes.len() + scan::growth(bytes) }
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn none_changes([[a], [b], [c], [d]]: [[u8; 1]; 4]) -> bool {
     !(changes(a) | changes(b) | changes(c) | changes(d))
 }
 
 /// The body as it stands, if it is UTF-8 that `readUTF` reads as the same text: that is, with no
 /// four-byte sequence.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn as_str(body: &[u8]) -> Option<&str> {
     let ascii = match body.len() {
         4..=16 => {
@@ -114,4 +114,17 @@ pub(crate) fn as_str(body: &[u8]) -> Option<&str> {
     };
     // SAFETY: ASCII is UTF-8, and so is whatever `is_shared_utf8` accepts.
     (ascii || scan::is_shared_utf8(body)).then(|| unsafe { str::from_utf8_unchecked(body) })
+}
+
+/// The first `len` bytes of `input`, if it has so many and they are ASCII.
+///
+/// It looks at all of `input` and masks off the rest, so it does not branch on `len` at all.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(crate) fn ascii_start(input: &[u8; SHORT], len: usize) -> Option<&str> {
+    static MASKS: [[u8; SHORT]; 2] = [[0xff; SHORT], [0; SHORT]];
+    let start = input.get(..len)?;
+    let mask = MASKS.as_flattened()[SHORT - len..].first_chunk::<SHORT>()?;
+    // SAFETY: the mask keeps the first `len` bytes, and ASCII is UTF-8.
+    block::all_ascii(block::masked(cast(*input), cast(*mask)))
+        .then(|| unsafe { str::from_utf8_unchecked(start) })
 }

@@ -84,6 +84,21 @@ fn check_body(body: &[u8]) {
     assert_eq!(scan::is_shared_utf8(body), shared.is_some(), "{body:02x?}");
     assert_eq!(scan::portable::is_shared_utf8(body), shared.is_some(), "{body:02x?}");
     assert_eq!(decode(body), units::decode_text(body), "{body:02x?}");
+
+    let followed = [body, &[0xff; SHORT]].concat();
+    let short_ascii = shared.filter(|text| text.is_ascii() && text.len() <= SHORT);
+    assert_eq!(
+        ascii_start(followed.first_chunk().unwrap(), body.len()),
+        short_ascii,
+        "{body:02x?}"
+    );
+
+    // Where the processor has AVX-512, dispatch would never reach this for long bodies.
+    #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+    if avx2::available() {
+        // SAFETY: the processor has AVX2.
+        assert_eq!(unsafe { avx2::is_shared_utf8(body) }, shared.is_some(), "{body:02x?}");
+    }
 }
 
 fn random_text(rng: &mut Rng) -> String {
@@ -133,7 +148,7 @@ fn faults_give_their_offset() {
 #[test]
 fn one_odd_character_is_found_at_every_place_in_every_length() {
     check_text("", 0);
-    for len in (0..=70).chain([127, 128, 161, 193, 330]) {
+    for len in (0..=70).chain([127, 128, 161, 193, 330, 600]) {
         for place in 0..=len {
             for odd in ['\0', '😀', 'ж'] {
                 let mut text: String = ('a'..='z').cycle().take(len).collect();
@@ -201,6 +216,7 @@ fn block_searches_match_a_byte_loop() {
         let (bytes, first) = (blocks.as_flattened(), blocks[0]);
         let expected = (
             bytes.is_ascii(),
+            bytes.iter().map(|byte| byte & 0x8f).collect::<Vec<_>>(),
             !bytes.iter().any(|&byte| changes(byte)),
             first.iter().position(|byte| !byte.is_ascii()),
             first.iter().position(|&byte| changes(byte)),
@@ -209,7 +225,7 @@ fn block_searches_match_a_byte_loop() {
         macro_rules! answers {
             ($($module:ident)::+) => {{
                 use $($module)::+::*;
-                (all_ascii(blocks), all_unchanged(blocks), first_not_ascii(first), first_to_encode(first), first_to_decode(first))
+                (all_ascii(blocks), masked(blocks, [[0x8f; 16]; 4]).concat(), all_unchanged(blocks), first_not_ascii(first), first_to_encode(first), first_to_decode(first))
             }};
         }
         assert_eq!(answers!(block), expected, "{bytes:02x?}");

@@ -1,4 +1,5 @@
-//! `org.nd4j.serde.binary.BinarySerde`: an array as it lies in memory, for files and Aeron messages.
+//! `org.nd4j.serde.binary.BinarySerde`: an array as it lies in memory, for files and Aeron
+//! messages.
 //!
 //! Everything is little-endian, as on every machine that ND4J runs on. All three
 //! [`Generation`]s are read, and the current one is written.
@@ -49,8 +50,8 @@ pub struct Record {
 ///
 /// # Errors
 ///
-/// Any fault in the bytes, and `Unsupported` if they leave the type in doubt. [`read`] then lets you
-/// state the generation.
+/// Any fault in the bytes, and `Unsupported` if they leave the type in doubt. [`read`] then lets
+/// you state the generation.
 pub fn from_slice(bytes: &[u8]) -> Result<Record> {
     let mut input = DataInput::new(bytes).little_endian(true);
     let record = read_record(&mut input, Evidence::Length)?;

@@ -52,7 +52,8 @@ impl BufferHeader {
     }
 
     /// An old mode and a count of 0 come before elements in two cases. NOOP leaves its length at 0,
-    /// and 1.0.0-beta2 could pair an old mode with a 64-bit count, of which this was the upper half.
+    /// and 1.0.0-beta2 could pair an old mode with a 64-bit count, of which this was the upper
+    /// half.
     #[cold]
     fn read_after_false_zero(input: &mut DataInput<'_>) -> Result<Self> {
         let (lower_half, type_len) = (input.read_number::<u32>()?, input.read_unsigned_short()?);

@@ -17,8 +17,8 @@ const ARRAY_NAMES: [&str; 2] = ["coefficients", "updaterState"];
 /// A saved `MultiLayerNetwork` or `ComputationGraph`.
 ///
 /// `coefficients` is one row that holds every parameter, layer after layer; the
-/// [`configuration`](Self::configuration) says where each ends. An entry is inflated only when it is
-/// asked for, so those that only Java can read are never in the way.
+/// [`configuration`](Self::configuration) says where each ends. An entry is inflated only when it
+/// is asked for, so those that only Java can read are never in the way.
 ///
 /// ```
 /// use serde_dataoutput::nd4j::ModelZip;

@@ -12,8 +12,8 @@ use crate::{Error, ErrorKind, Result};
 ///
 /// The names are those of `ModelZip::array_names`, [`SameDiffGraph::arrays`] and [`UiLog::arrays`].
 /// A histogram has `y` and `binranges`, and a lone array is called `array`. A data set has
-/// `features`, `labels`, `featuresMask` and `labelsMask`. A normalizer has `mean` and `std`, or `min`
-/// and `max`, and the same after `labels/`.
+/// `features`, `labels`, `featuresMask` and `labelsMask`. A normalizer has `mean` and `std`, or
+/// `min` and `max`, and the same after `labels/`.
 ///
 /// ```
 /// for (name, array) in serde_dataoutput::nd4j::read_arrays("tests/vectors/nd4j/m2.1/graph.fb")? {
@@ -85,7 +85,8 @@ fn normalizer_arrays(input: &mut DataInput<'_>) -> Result<Vec<(String, NdArray)>
         (1, "MIN_MAX") => (["min", "max"], 2 * size_of::<f64>()),
         (version, kind) => {
             let message = format!(
-                "only STANDARDIZE and MIN_MAX normalizers are read, not {kind:?} of version {version}"
+                "only STANDARDIZE and MIN_MAX normalizers are read, \
+                 not {kind:?} of version {version}"
             );
             return Err(Error::new(ErrorKind::Unsupported, message));
         }

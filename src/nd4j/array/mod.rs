@@ -72,7 +72,8 @@ impl NdArray {
     ///
     /// # Errors
     ///
-    /// `InvalidValue` if the layout reaches past the elements, or is contiguous and leaves some over.
+    /// `InvalidValue` if the layout reaches past the elements, or is contiguous and leaves some
+    /// over.
     pub fn with_layout(layout: Layout, elements: impl Into<Elements>) -> Result<Self> {
         let elements = elements.into();
         if layout.is_contiguous(layout.order()) && layout.len() != elements.len() {

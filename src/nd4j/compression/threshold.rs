@@ -1,6 +1,6 @@
 //! THRESHOLD: little-endian words. First the number of entries, the number of elements, the
-//! threshold and a zero; then the entries. An entry `v` adds the threshold, with the sign of `v`, to
-//! element `|v| - 1`.
+//! threshold and a zero; then the entries. An entry `v` adds the threshold, with the sign of `v`,
+//! to element `|v| - 1`.
 
 use std::ops::{AddAssign, Neg};
 
@@ -28,7 +28,8 @@ pub(super) fn decode(payload: &[u8], Expected { data_type, count }: Expected) ->
     let allowed = THRESHOLD_FREE_ELEMENTS + THRESHOLD_ELEMENTS_PER_ENTRY * entries.len() as u64;
     if count as u64 > allowed {
         let message = format!(
-            "a THRESHOLD array with {stated_entries} entries may have {allowed} elements, not {count}"
+            "a THRESHOLD array with {stated_entries} entries may have {allowed} elements, \
+             not {count}"
         );
         return Err(Error::new(ErrorKind::LimitExceeded, message));
     }

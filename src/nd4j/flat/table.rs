@@ -1,4 +1,5 @@
-//! Reads FlatBuffers tables slot by slot. The official verifier passes each field before it is used.
+//! Reads FlatBuffers tables slot by slot. The official verifier passes each field before it is
+//! used.
 //!
 //! Generated readers will not do here: the same slot has different types in different releases.
 

@@ -39,8 +39,8 @@ pub struct UiLogWriter<W> {
 }
 
 impl UiLogWriter<File> {
-    /// Opens a log to add to it, or creates one. The names that it has are used again, and so is the
-    /// layout of a 1.0.0-beta4 log. A write that fails leaves the file as it was.
+    /// Opens a log to add to it, or creates one. The names that it has are used again, and so is
+    /// the layout of a 1.0.0-beta4 log. A write that fails leaves the file as it was.
     ///
     /// # Errors
     ///
@@ -88,8 +88,9 @@ impl<W: Write> UiLogWriter<W> {
     ///
     /// # Errors
     ///
-    /// Those of the writer; unless it is a file from [`append`](Self::append), later calls then fail
-    /// too. `Io` if something else has changed that file. `InvalidValue` for a scalar that is not one, and `LimitExceeded` for a name over
+    /// Those of the writer; unless it is a file from [`append`](Self::append), later calls then
+    /// fail too. `Io` if something else has changed that file. `InvalidValue` for a scalar that is
+    /// not one, and `LimitExceeded` for a name over
     /// [`MAX_NAME_BYTES`](crate::nd4j::limits::MAX_NAME_BYTES).
     pub fn write(&mut self, event: &UiEvent) -> Result<()> {
         let &UiEvent { ref name, subtype, timestamp, iteration, epoch, ref value } = event;

@@ -86,7 +86,13 @@ impl Bench {
 
     fn row<'a>(&mut self, work: &str, (size, count): (&str, usize)) -> Option<Row<'_, 'a>> {
         let nd4j = self.nd4j.get(&format!("{count}:{work}")).copied();
-        Some(self.table.row(format!("{work}, {size}"))?.known("ND4J", "1.0.0-M2.1", nd4j))
+        let row = self.table.row(format!("{work}, {size}"))?.known("ND4J", "1.0.0-M2.1", nd4j);
+        // That writer of ND4J's is one memcpy, so only the memcpy target applies.
+        Some(if work == "BinarySerde encode" {
+            row
+        } else {
+            row.target("ND4J", Target::Faster(2.0))
+        })
     }
 }
 
@@ -117,8 +123,7 @@ fn main() {
             if let Some(row) = bench.row(&file_row, size) {
                 fs::write(&path, &*bytes).unwrap();
                 let row = row.ours(|| (form.read_file)(&path));
-                let row = row.peer("memcpy", "fs::read", || fs::read(&path).unwrap());
-                row.target("ND4J", Target::Faster(2.0)).run();
+                row.peer("memcpy", "fs::read", || fs::read(&path).unwrap()).run();
             }
             let memory_row = format!("{file_row}, {size_name}");
             if count >= 1_000_000 && memory.wants(&memory_row) {
@@ -150,17 +155,16 @@ fn time_encoding<'a>(row: Row<'_, 'a>, form: &'a Form, flat: &'a FlatArray) {
 }
 
 fn run_against_copy(row: Row<'_, '_>) {
-    row.target("memcpy", Target::Within(1.3)).target("ND4J", Target::Faster(2.0)).run();
+    row.target("memcpy", Target::Within(1.3)).run();
 }
 
 fn time_gzip(bench: &mut Bench, size: (&str, usize), array: &NdArray) {
     let encode = || binary_serde::to_compressed_vec(black_box(array), Codec::Gzip).unwrap();
     if let Some(row) = bench.row("GZIP encode", size) {
-        row.ours(encode).target("ND4J", Target::Faster(2.0)).run();
+        row.ours(encode).run();
     }
     if let Some(row) = bench.row("GZIP decode", size) {
         let bytes = encode();
-        let row = row.ours(|| keep(binary_serde::from_slice(black_box(&bytes))));
-        row.target("ND4J", Target::Faster(2.0)).run();
+        row.ours(|| keep(binary_serde::from_slice(black_box(&bytes)))).run();
     }
 }

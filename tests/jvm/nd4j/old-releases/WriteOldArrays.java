@@ -16,7 +16,7 @@ import org.nd4j.serde.binary.BinarySerde;
 public final class WriteOldArrays {
   public static void main(String[] args) throws Exception {
     Path folder = Path.of(args[0]);
-    for (DataBuffer.Type type : new DataBuffer.Type[] {DataBuffer.Type.FLOAT, DataBuffer.Type.DOUBLE}) {
+    for (var type : new DataBuffer.Type[] {DataBuffer.Type.FLOAT, DataBuffer.Type.DOUBLE}) {
       Nd4j.setDataType(type);
       for (String codec : "NONE GZIP NOOP FLOAT16 FLOAT8 INT8 UINT8 INT16 THRESHOLD".split(" ")) {
         double[] values = {0.1, -2.7, 15, 0, 0.03, -0.0004};
@@ -27,7 +27,8 @@ public final class WriteOldArrays {
         var stream = new ByteArrayOutputStream();
         Nd4j.write(array, new DataOutputStream(stream));
         // A descriptor cannot name these two.
-        byte[] record = codec.matches("UINT8|THRESHOLD") ? null : bytes(BinarySerde.toByteBuffer(array));
+        byte[] record =
+            codec.matches("UINT8|THRESHOLD") ? null : bytes(BinarySerde.toByteBuffer(array));
 
         INDArray back = array.isCompressed() ? Nd4j.getCompressor().decompress(array) : array;
         String rowMajor = Arrays.toString(back.dup('c').data().asDouble());

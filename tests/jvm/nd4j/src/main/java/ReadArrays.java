@@ -7,7 +7,7 @@ import org.nd4j.linalg.api.ndarray.INDArray;
 import org.nd4j.linalg.compression.CompressedDataBuffer;
 import org.nd4j.linalg.factory.Nd4j;
 
-/** Reads each file in the folder {@code args[0]}, and prints its name and its value or the error. */
+/** Reads each file in the folder {@code args[0]}, and prints its name and its value or error. */
 public final class ReadArrays {
   public static void main(String[] args) throws IOException {
     try (var files = Files.list(Path.of(args[0]))) {

@@ -53,8 +53,9 @@ public final class WriteArrays {
   private static void save(String name, INDArray array, INDArray value, Form... forms)
       throws IOException {
     for (Form form : forms) {
-      Files.write(folder.resolve(name + "." + form), form.write(array));
-      System.out.println(name + "." + form + "\t" + value.ordering() + "\t" + Describe.array(value));
+      String file = name + "." + form;
+      Files.write(folder.resolve(file), form.write(array));
+      System.out.println(file + "\t" + value.ordering() + "\t" + Describe.array(value));
     }
   }
 

@@ -79,8 +79,8 @@ public final class WriteFiles {
         list("graph.fb", variable.name(), variable.getArr());
       }
     }
-    graph.getUpdaterMap().forEach((parameter, updater) -> updater.getState().forEach(
-        (key, array) -> list("graph.fb", "updaterState/" + parameter + "/" + key, (INDArray) array)));
+    graph.getUpdaterMap().forEach((parameter, updater) -> updater.getState().forEach((key, array) ->
+        list("graph.fb", "updaterState/" + parameter + "/" + key, (INDArray) array)));
     return graph;
   }
 

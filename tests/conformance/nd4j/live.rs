@@ -81,6 +81,9 @@ fn arrays_of_every_type_go_both_ways_in_every_form() {
         if let Some(stem) = name.strip_suffix(".flat") {
             send(format!("{stem}-LE.flat"), &fresh, description.clone());
         }
+        if name.contains("-empty") && name.ends_with(".stream") {
+            send(format!("as-read-{name}"), &read, description.clone());
+        }
         send(name, &fresh, description);
     }
 

@@ -63,6 +63,8 @@ fn an_empty_array_without_data_can_only_come_last() {
     let (empty, floats) = (bytes("m2.1/empty.stream"), bytes("stream_float.bin"));
     let last: Vec<_> = records::<NdArray, _>(&[&floats[..], &empty].concat()[..]).collect();
     assert_eq!(*last[1].as_ref().unwrap(), NdArray::vector(Vec::<i32>::new()));
+    let written = to_vec(last[1].as_ref().unwrap()).unwrap();
+    assert_eq!(written, to_vec(&NdArray::vector(Vec::<i32>::new())).unwrap());
     let first = from_slice::<(NdArray, NdArray)>(&[empty, floats].concat());
     assert_fails(first, ErrorKind::InvalidData, "Nd4j.empty()");
 }

@@ -32,7 +32,7 @@ impl Order {
 /// An array's shape, strides and order.
 ///
 /// The element count is always the product of the shape. ND4J's empty array of rank 0 would break
-/// that rule, so it has the shape `[0]` here, and is written back as it was read.
+/// that rule, so it has the shape `[0]` here, and only a FlatArray writes it back with rank 0.
 ///
 /// ```
 /// use serde_dataoutput::nd4j::{Layout, Order};

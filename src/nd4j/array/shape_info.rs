@@ -1,6 +1,8 @@
 //! The *shape info*, which all of ND4J's forms share: for rank r, the 2r + 4 integers
 //! `r, sizes.., strides.., extras, element-wise stride, order`.
 
+use std::borrow::Cow;
+
 use super::dims::Dims;
 use super::layout::checked_len;
 use super::{Layout, Order};
@@ -155,18 +157,13 @@ impl Layout {
         }
     }
 
-    /// The rank that the shape info states.
+    /// The layout without either odd notation of rank 0, which only FlatArray's reader knows.
+    /// ND4J's stream reader takes a rankless empty array for a scalar, and reads outside its buffer.
     #[inline]
-    pub(in crate::nd4j) fn stated_rank(&self) -> usize {
-        self.shape().len() - usize::from(self.notation.rankless_empty)
-    }
-
-    /// Lists a scalar in four integers, for forms that take the count from the rank.
-    #[inline]
-    pub(in crate::nd4j) fn without_padding_words(&self) -> std::borrow::Cow<'_, Self> {
-        let mut layout = std::borrow::Cow::Borrowed(self);
-        if self.notation.six_words {
-            layout.to_mut().notation.six_words = false;
+    pub(in crate::nd4j) fn in_plain_notation(&self) -> Cow<'_, Self> {
+        let mut layout = Cow::Borrowed(self);
+        if self.notation.six_words || self.notation.rankless_empty {
+            layout.to_mut().notation = Notation::PLAIN;
         }
         layout
     }
@@ -186,7 +183,7 @@ impl Layout {
     ) -> Result<()> {
         let (shape, strides) = self.listed_dims();
         let empty_bit = if self.is_empty() { EMPTY_BIT } else { 0 };
-        put(self.stated_rank() as i64)?;
+        put((self.shape().len() - usize::from(self.notation.rankless_empty)) as i64)?;
         shape.iter().try_for_each(|&size| put(size as i64))?;
         strides.iter().try_for_each(|&stride| put(stride))?;
         put(i64::from(self.notation.other_bits)

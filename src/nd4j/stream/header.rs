@@ -157,6 +157,7 @@ pub(super) fn write_shape_buffer(
     layout: &Layout,
     data_type: DataType,
 ) -> Result<()> {
+    let layout = layout.in_plain_notation();
     BufferHeader::write(out, layout.shape_info_len(), DataType::Long)?;
     layout.shape_info(Some(data_type), |word| out.write_long(word))
 }

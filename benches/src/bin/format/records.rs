@@ -24,7 +24,9 @@ pub fn run() {
     let mut table = Table::new("Records with short strings");
     let logs = many::<Log>(COUNT);
     rows(&mut table, "logs x 10k", &logs, Some("Logs"), with_strings);
-    borrowed(&mut table, &logs);
+    borrowed(&mut table, "logs x 10k", &logs);
+    // The branch predictor learns the lengths in 10,000 records, but not in these.
+    borrowed(&mut table, "logs x 100k", &many(10 * COUNT));
     table.print();
 }
 
@@ -66,8 +68,8 @@ fn rows<T: Workload + Native>(
     }
 }
 
-fn borrowed(table: &mut Table, logs: &Vec<Log>) {
-    let Some(row) = table.row("logs x 10k: from slice, borrowed") else { return };
+fn borrowed(table: &mut Table, case: &str, logs: &Vec<Log>) {
+    let Some(row) = table.row(format!("{case}: from slice, borrowed")) else { return };
     let bytes = serde_dataoutput::to_vec(logs).unwrap();
     let mut row =
         row.ours(|| serde_dataoutput::from_slice::<Vec<LogRef>>(black_box(&bytes)).unwrap());

@@ -9,7 +9,8 @@ use peers::plain::Workload;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_dataoutput::with;
 
-const COUNT: usize = 10_000;
+/// Too many for the branch predictor to learn them, as it does 10,000.
+const COUNT: usize = 100_000;
 
 /// Times a list of values that each go through the adapter.
 macro_rules! each {
@@ -42,44 +43,44 @@ struct Matrix {
 
 #[serde_with::serde_as]
 #[derive(PartialEq, Serialize, Deserialize)]
-struct Composed(#[serde_as(as = "with::LenU16<Vec<with::VInt>>")] Vec<i64>);
+struct Composed(#[serde_as(as = "with::LenI64<Vec<with::VInt>>")] Vec<i64>);
 
 pub fn run() {
     let mut table = Table::new("Adapters");
     let Labels { keys, values } = Labels { keys: many(1000), values: many(1000) };
     let labels = Labels { keys: keys.clone(), values: values.clone() };
     rows(&mut table, "with::same_len on 1k labels", &SharedCount { keys, values }, &labels);
-    let matrix = Matrix { rows: 100, columns: 100, cells: many(COUNT) };
+    let matrix = Matrix { rows: 100, columns: 100, cells: many(100 * 100) };
     rows(&mut table, "with::product on 100 x 100 f64", &matrix, &matrix.cells);
 
-    each!(table, "with::len_u8", Vec<i32>, "10k short lists", many(COUNT));
-    each!(table, "with::len_u16", Vec<i32>, "10k short lists", many(COUNT));
-    each!(table, "with::len_i64", Vec<i32>, "10k short lists", many(COUNT));
-    each!(table, "with::len_vint", Vec<i32>, "10k short lists", many(COUNT));
-    each!(table, "with::len_varint", Vec<i32>, "10k short lists", many(COUNT));
+    each!(table, "with::len_u8", Vec<i32>, "100k short lists", many(COUNT));
+    each!(table, "with::len_u16", Vec<i32>, "100k short lists", many(COUNT));
+    each!(table, "with::len_i64", Vec<i32>, "100k short lists", many(COUNT));
+    each!(table, "with::len_vint", Vec<i32>, "100k short lists", many(COUNT));
+    each!(table, "with::len_varint", Vec<i32>, "100k short lists", many(COUNT));
     each!(table, "with::len_u16", Vec<f64>, "10 long lists", vec![many(1000); 10]);
 
-    each!(table, "with::utf8", String, "10k strings", many(COUNT));
-    each!(table, "with::chars", String, "10k strings", many(COUNT));
-    each!(table, "with::text", String, "10k Cyrillic strings", texts(COUNT, CYRILLIC, 3..=40));
+    each!(table, "with::utf8", String, "100k strings", many(COUNT));
+    each!(table, "with::chars", String, "100k strings", many(COUNT));
+    each!(table, "with::text", String, "100k Cyrillic strings", texts(COUNT, CYRILLIC, 3..=40));
 
     let mut lists: Vec<Option<Vec<i32>>> = many(COUNT);
     lists.iter_mut().for_each(|list| drop(list.take_if(|list| list.is_empty())));
-    each!(table, "with::null_inverted", Option<i32>, "10k options", many(COUNT));
-    each!(table, "with::null_as_minus_one", Option<Vec<i32>>, "10k lists", lists.clone());
-    each!(table, "with::null_as_empty", Option<Vec<i32>>, "10k lists", lists);
+    each!(table, "with::null_inverted", Option<i32>, "100k options", many(COUNT));
+    each!(table, "with::null_as_minus_one", Option<Vec<i32>>, "100k lists", lists.clone());
+    each!(table, "with::null_as_empty", Option<Vec<i32>>, "100k lists", lists);
 
-    each!(table, "with::vint", i64, "10k i64", many(COUNT));
-    each!(table, "with::varint", i64, "10k i64", many(COUNT));
-    each!(table, "with::zigzag", i64, "10k i64", many(COUNT));
-    each!(table, "with::tag_u8", Event, "10k enums", many(COUNT));
-    each!(table, "with::by_name", Level, "10k enums", many(COUNT));
-    each!(table, "with::code_point", char, "10k chars", many(COUNT));
-    each!(table, "with::uuid", Uuid, "10k UUIDs", many(COUNT));
-    each!(table, "with::epoch_millis", SystemTime, "10k times", many(COUNT));
+    each!(table, "with::vint", i64, "100k i64", many(COUNT));
+    each!(table, "with::varint", i64, "100k i64", many(COUNT));
+    each!(table, "with::zigzag", i64, "100k i64", many(COUNT));
+    each!(table, "with::tag_u8", Event, "100k enums", many(COUNT));
+    each!(table, "with::by_name", Level, "100k enums", many(COUNT));
+    each!(table, "with::code_point", char, "100k chars", many(COUNT));
+    each!(table, "with::uuid", Uuid, "100k UUIDs", many(COUNT));
+    each!(table, "with::epoch_millis", SystemTime, "100k times", many(COUNT));
 
     let numbers = Composed(many(COUNT));
-    rows(&mut table, "serde_as LenU16<Vec<VInt>> on 10k i64", &numbers, &numbers.0);
+    rows(&mut table, "serde_as LenI64<Vec<VInt>> on 100k i64", &numbers, &numbers.0);
     table.print_grid();
 }
 

@@ -281,3 +281,6 @@ pub(super) use writer::WriterStore;
 
 #[cfg(feature = "std")]
 mod writer;
+
+#[cfg(all(test, feature = "std"))]
+mod tests;

@@ -199,6 +199,8 @@ fn build_shape(
     if generation != Generation::UpToBeta {
         return Ok(builder.create_vector(&words[..count]).as_union_value());
     }
+    // Extras are flags, of which the highest becomes the sign.
+    words[count - 3] = (words[count - 3] as i32).into();
     let narrow: Result<Vec<i32>, _> = words[..count].iter().map(|&word| word.try_into()).collect();
     let narrow = narrow.map_err(|_| {
         let message = format!("shape {:?} does not fit 32-bit integers", layout.shape());

@@ -132,3 +132,18 @@ fn text_from_a_file_cannot_steer_the_terminal() {
     assert_eq!(desk.lines("cat frame"), [json!([ACTIVE_TEXT])]);
     desk.fails("convert log x.npy", &["[31m"]);
 }
+
+#[test]
+fn a_long_log_shows_the_last_histogram_of_each_series() {
+    let (desk, histogram) = (Desk::new(), UiHistogram::from_samples(&[0], 1).unwrap());
+    let event = |iteration: i32| UiEvent {
+        iteration,
+        ..UiEvent::new(["w", "b"][iteration as usize % 2], UiValue::Histogram(histogram.clone()))
+    };
+    desk.put_log("short", (0..20).map(event));
+    assert_eq!(desk.report("short")["histograms"].as_array().unwrap().len(), 20);
+    desk.put_log("long", (0..30).map(event));
+    let report = desk.report("long");
+    assert_eq!(report["events_not_shown"], 28);
+    assert_eq!(report["histograms"][1]["name"], "b at iteration 29");
+}

@@ -1,4 +1,4 @@
-use serde_dataoutput::systemds::{MatrixBlock, read_matrix, write_matrix};
+use serde_dataoutput::systemds::{MatrixBlock, MatrixWriter, read_matrix, write_matrix};
 
 use crate::Desk;
 use crate::numpy::{self, npy, scipy};
@@ -52,8 +52,8 @@ fn other_formats_are_refused_by_name() {
 #[test]
 fn arrays_that_make_no_matrix_are_refused() {
     let desk = Desk::new();
-    let faults: [([i64; 2], &[i32], &[i64], &str); 9] = [
-        ([2, 2], &[0, 1, 2], &[0, 2], "column 2"),
+    let faults = [
+        ([2, 2], &[0, 1, 2][..], &[0, 2][..], "column 2"),
         ([2, 2], &[0, 1, 2], &[0, -1], "negative"),
         ([2, 2], &[0, 2, 1], &[0, 1], "indptr"),
         ([2, 2], &[0, 1, 3], &[0, 1], "indptr"),
@@ -95,4 +95,11 @@ fn a_huge_sparse_matrix_is_not_made_dense() {
     let mtd = String::from_utf8(desk.get("X.mtd")).unwrap();
     desk.put("X.mtd", mtd.replace("\"nnz\": 1", "\"nnz\": 999999999999"));
     desk.fails("convert X X.npy", &["999999999999"]);
+}
+
+#[test]
+fn endless_empty_rows_are_not_written_out() {
+    let desk = Desk::new();
+    MatrixWriter::create(desk.path("X"), 1 << 50, 3).unwrap().finish().unwrap();
+    desk.fails("convert X X.npz", &["1125899906842624 rows"]);
 }

@@ -8,21 +8,25 @@ use std::time::Duration;
 
 use harness::{MemoryTable, Table, Target, peak_resident_of, project_path, time};
 
-const COLS: usize = 5000;
 /// With doubles, a gigabyte.
-const ROWS: usize = 25_000;
+const CELLS: usize = 125_000_000;
+const RANDOM_CELLS: usize = 500_000;
 
 /// How NumPy stores the matrix, the format that it is converted from, and the one it is converted to.
-const CONVERSIONS: [(Stored, &str, &str); 12] = [
+const CONVERSIONS: [(Stored, &str, &str); 16] = [
     (DOUBLES, "npy", "systemds"),
     (DOUBLES, "systemds", "npy"),
     (DOUBLES, "npy", "nd4j"),
     (DOUBLES, "nd4j", "npy"),
     (DOUBLES, "npy", "flatarray"),
     (DOUBLES, "flatarray", "npy"),
-    (Stored { descr: ">f8", fortran: false }, "npy", "systemds"),
-    (Stored { descr: "<f8", fortran: true }, "npy", "systemds"),
-    (Stored { descr: ">i8", fortran: true }, "npy", "systemds"),
+    (Stored { descr: ">f8", ..DOUBLES }, "npy", "systemds"),
+    (Stored { fortran: true, ..DOUBLES }, "npy", "systemds"),
+    (Stored { descr: ">i8", fortran: true, ..DOUBLES }, "npy", "systemds"),
+    (Stored { fortran: true, cols: 10, ..DOUBLES }, "npy", "systemds"),
+    (Stored { cols: 10, ..DOUBLES }, "systemds", "npy"),
+    (Stored { cols: 1, ..DOUBLES }, "npy", "systemds"),
+    (Stored { cols: 1, ..DOUBLES }, "systemds", "npy"),
     (DOUBLES, "nd4j", "npz"),
     (DOUBLES, "systemds", "npz"),
     (DOUBLES, "nd4j", "systemds"),
@@ -32,18 +36,19 @@ const CONVERSIONS: [(Stored, &str, &str); 12] = [
 struct Stored {
     descr: &'static str,
     fortran: bool,
+    cols: usize,
 }
 
-const DOUBLES: Stored = Stored { descr: "<f8", fortran: false };
+const DOUBLES: Stored = Stored { descr: "<f8", fortran: false, cols: 5000 };
 
 fn main() {
     start_up();
     let (mut speed, mut memory) = (Table::new("A 1 GB matrix"), MemoryTable::new("Memory"));
     for (stored, from, to) in CONVERSIONS {
         let order = if stored.fortran { ", Fortran" } else { "" };
-        let name = format!("{from} ({}{order}) to {to}", stored.descr);
+        let name = format!("{from} ({}{order}, {} wide) to {to}", stored.descr, stored.cols);
         if let Some(row) = speed.row(&name) {
-            let (_folder, input) = prepare(stored, ROWS, from);
+            let (_folder, input) = prepare(stored, CELLS, from);
             row.ours_timed(|| into_fresh_folder(|output| run(&mut convert(&input, output, to))))
                 .peer_timed("Copy", "cp", || {
                     into_fresh_folder(|output| {
@@ -53,12 +58,12 @@ fn main() {
                 .target("Copy", Target::Within(1.5))
                 .run();
         }
-        for rows in [ROWS / 10, ROWS] {
-            let name = format!("{name}, {rows} rows");
+        for cells in [CELLS / 10, CELLS] {
+            let name = format!("{name}, {} rows", cells / stored.cols);
             if memory.wants(&name) {
-                let (folder, input) = prepare(stored, rows, from);
+                let (folder, input) = prepare(stored, cells, from);
                 let peak = peak_resident_of(&mut convert(&input, &folder.path().join("out"), to));
-                memory.row(&name, rows * COLS * 8, peak, 64 << 20);
+                memory.row(&name, cells * 8, peak, 64 << 20);
             }
         }
     }
@@ -102,24 +107,25 @@ fn into_fresh_folder(write: impl FnOnce(&Path)) -> Duration {
 }
 
 /// A matrix without zeros in `format`, and the folder that it lasts as long as.
-fn prepare(stored: Stored, rows: usize, format: &str) -> (tempfile::TempDir, PathBuf) {
+fn prepare(stored: Stored, cells: usize, format: &str) -> (tempfile::TempDir, PathBuf) {
     let folder = tempfile::tempdir().unwrap();
     let (npy, converted) = (folder.path().join("npy"), folder.path().join(format));
-    let Stored { descr, fortran } = stored;
+    let Stored { descr, fortran, cols } = stored;
+    let rows = cells / cols;
     let fortran = if fortran { "True" } else { "False" };
     let header =
-        format!("{{'descr': '{descr}', 'fortran_order': {fortran}, 'shape': ({rows}, {COLS})}}");
+        format!("{{'descr': '{descr}', 'fortran_order': {fortran}, 'shape': ({rows}, {cols})}}");
     let cell = |_| match descr {
         "<f8" => (fastrand::f64() + 1.0).to_le_bytes(),
         ">f8" => (fastrand::f64() + 1.0).to_be_bytes(),
         _ => fastrand::i64(1..1 << 40).to_be_bytes(),
     };
-    let hundred_rows = Vec::from_iter((0..100 * COLS).flat_map(cell));
+    let random = Vec::from_iter((0..RANDOM_CELLS).flat_map(cell));
 
     let mut file = BufWriter::new(File::create(&npy).unwrap());
     file.write_all(b"\x93NUMPY\x01\0\x76\0").unwrap();
     writeln!(file, "{header:117}").unwrap();
-    (0..rows / 100).for_each(|_| file.write_all(&hundred_rows).unwrap());
+    (0..cells / RANDOM_CELLS).for_each(|_| file.write_all(&random).unwrap());
     file.flush().unwrap();
     if converted != npy {
         run(&mut convert(&npy, &converted, format));

@@ -27,8 +27,7 @@ pub(super) fn write(writer: &MatrixWriter, npy: &Path, [rows, cols]: [usize; 2])
     if header.layout.is_empty() {
         return Ok(());
     }
-    // A single column is one line in either order.
-    let is_transposed = cols == 1 || !header.layout.is_contiguous(Order::RowMajor);
+    let is_transposed = !header.layout.is_contiguous(Order::RowMajor);
     let whole = if is_transposed { [cols, rows] } else { [rows, cols] };
     let tiling = Tiling::new(whole, writer.block_size(), is_transposed);
     let (next, progress) = (AtomicUsize::new(0), Progress::new(header.layout.len() as u64));
@@ -132,9 +131,19 @@ impl Tiling {
 
 /// Makes each line of `strip`, which has `span` cells, a column of `target`.
 fn transpose(strip: &[f64], span: usize, target: &mut [f64], target_width: usize) {
-    for (along, row) in target.chunks_mut(target_width).enumerate() {
-        for (cell, line) in row.iter_mut().zip(strip.chunks_exact(span)) {
-            *cell = line[along];
+    // The inner loop has to be a long one.
+    if strip.len() / span < 16 {
+        for (col, line) in strip.chunks_exact(span).enumerate() {
+            line.iter()
+                .enumerate()
+                .for_each(|(row, &cell)| target[row * target_width + col] = cell);
+        }
+    } else {
+        for (row, cells) in target.chunks_mut(target_width).enumerate() {
+            cells
+                .iter_mut()
+                .zip(strip.chunks_exact(span))
+                .for_each(|(cell, line)| *cell = line[row]);
         }
     }
 }

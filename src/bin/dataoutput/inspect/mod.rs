@@ -27,6 +27,8 @@ use frame::Frame;
 
 const CORNER_ROWS: usize = 5;
 const CORNER_COLS: usize = 6;
+/// A log with more arrays and histograms than this shows only the last of each series.
+const MAX_EVENTS_SHOWN: usize = 20;
 
 pub fn run(path: &Path, as_json: bool) -> Result<()> {
     let report = Report::of(Input::open(path)?)?;
@@ -182,7 +184,7 @@ impl Report {
         Ok(())
     }
 
-    /// Each series' scalars together, and the last of its other events.
+    /// Each series' scalars together, and its other events one by one.
     fn add_log(&mut self, mut log: UiLog) -> Result<()> {
         let releases = if log.is_beta4 { "ND4J 1.0.0-beta4" } else { "ND4J 1.0.0-beta5 or newer" };
         self.written_by = (!log.events.is_empty()).then(|| releases.into());
@@ -195,7 +197,10 @@ impl Report {
         let mut arrays = log.arrays();
         let last: HashMap<_, _> =
             others.iter().enumerate().map(|(at, e)| (e.name.clone(), at)).collect();
-        for (_, event) in others.into_iter().enumerate().filter(|(at, e)| last[&e.name] == *at) {
+        let are_few = others.len() <= MAX_EVENTS_SHOWN;
+        self.state("events_not_shown", (!are_few).then(|| others.len() - last.len()));
+        let is_shown = |(at, event): &(usize, UiEvent)| are_few || last[&event.name] == *at;
+        for (_, event) in others.into_iter().enumerate().filter(is_shown) {
             let name = format!("{} at iteration {}", event.name, event.iteration);
             match event.value {
                 UiValue::Histogram(bins) => {

@@ -9,7 +9,8 @@ use serde_dataoutput::systemds::{DataSet, SparseRows};
 use super::NpzWriter;
 use super::npy_writer::{write_elements, write_header, write_padded};
 use crate::array::PIECE_LEN;
-use crate::progress::Progress;
+use crate::progress::{self, Progress};
+use crate::refuse;
 
 /// Once to count, and once for each of the three arrays, as a zip's entries follow one another.
 const PASSES: u64 = 4;
@@ -23,13 +24,20 @@ pub fn write_csr(npz: &mut NpzWriter<impl Write + Seek>, data: &DataSet) -> Resu
         Ok(())
     })?;
 
+    let is_mostly_empty = rows > entries as u64;
+    if is_mostly_empty && rows > i32::MAX as u64 {
+        return refuse(format!(
+            "CSR takes 8 bytes for each of the {rows} rows, however empty; at most {} are written",
+            i32::MAX
+        ));
+    }
+
     // SciPy's own rule for the width of its indices.
     let is_narrow = rows.max(cols).max(entries as u64) <= i32::MAX as u64;
     let mut indices = Indices::begin(npz.start("indices")?, entries, is_narrow)?;
     passes.run(&mut |_, band| indices.write(band.columns().iter().map(|&col| col as usize)))?;
 
     // Where most rows are empty this array is the bulk of the file, and one number over and over.
-    let is_mostly_empty = rows > entries as u64;
     let out = if is_mostly_empty { npz.start_deflated("indptr")? } else { npz.start("indptr")? };
     let mut starts = Indices::begin(out, rows as usize + 1, is_narrow)?;
     let (mut next_row, mut next_start) = (0, 0);
@@ -88,7 +96,7 @@ impl<'w> Indices<'w> {
             } else {
                 write_elements(self.out, &Vec::from_iter(piece.map(|index| index as i64)))?;
             }
-            crate::progress::check_signals()?;
+            progress::check_signals()?;
         }
         Ok(())
     }

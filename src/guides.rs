@@ -19,3 +19,7 @@ mod hadoop {}
 #[cfg(feature = "std")]
 #[doc = include_str!("../README.md")]
 mod readme {}
+
+#[cfg(all(feature = "model-zip", feature = "ndarray"))]
+#[doc = include_str!("../docs/nd4j.md")]
+mod nd4j {}

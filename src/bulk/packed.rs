@@ -31,6 +31,17 @@ impl<'a> Packed<'a> {
         Self { kind, bytes }
     }
 
+    /// `value` alone, if it is a primitive.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn one<T: ?Sized>(value: &'a T) -> Option<Self> {
+        let kind = Kind::of::<T>()?;
+        // SAFETY: a type with a `Kind` is that wide and has no padding.
+        Some(Self {
+            kind,
+            bytes: unsafe { slice::from_raw_parts(ptr::from_ref(value).cast(), kind.width()) },
+        })
+    }
+
     /// What is left in `iterator`, if it is a slice iterator over a primitive.
     #[inline]
     pub(crate) fn behind<I>(iterator: &'a I) -> Option<Self> {

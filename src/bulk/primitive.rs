@@ -115,7 +115,7 @@ pub(super) use for_each_kind;
 impl Kind {
     /// A constant once optimised.
     #[inline]
-    pub(crate) fn of<T>() -> Option<Self> {
+    pub(crate) fn of<T: ?Sized>() -> Option<Self> {
         let id = typeid::of::<T>();
         macro_rules! compare {
             ($type:ty, $kind:ident) => {

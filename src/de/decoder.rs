@@ -73,13 +73,8 @@ impl<'de, S: Source<'de>, L: MaybeLayout> Decoder<'_, S, L> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn fields<V: Visitor<'de>>(
-        self,
-        shape: Shape,
-        found: &'static str,
-        visitor: V,
-    ) -> Result<V::Value> {
-        self.layout.refuse(found)?;
+    fn fields<V: Visitor<'de>>(self, shape: Shape, visitor: V) -> Result<V::Value> {
+        self.layout.refuse("a struct")?;
         visit_fields(self.source, PhantomData::<L>, self.frame, shape, visitor)
     }
 
@@ -240,7 +235,17 @@ impl<'de, S: Source<'de>, L: MaybeLayout> Deserializer<'de> for Decoder<'_, S, L
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn deserialize_tuple<V: Visitor<'de>>(self, len: usize, visitor: V) -> Result<V::Value> {
-        self.fields(Shape::positional(None, len), "a tuple or an array", visitor)
+        self.layout.refuse("a tuple or an array")?;
+        // serde's code for an array is not inlined into ours, so it needs a cursor of its own.
+        self.source.locally(|source| {
+            visit_fields(
+                source,
+                PhantomData::<L>,
+                self.frame,
+                Shape::positional(None, len),
+                visitor,
+            )
+        })
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -250,7 +255,7 @@ impl<'de, S: Source<'de>, L: MaybeLayout> Deserializer<'de> for Decoder<'_, S, L
         len: usize,
         visitor: V,
     ) -> Result<V::Value> {
-        self.fields(Shape::positional(Some(name), len), "a struct", visitor)
+        self.fields(Shape::positional(Some(name), len), visitor)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -260,7 +265,7 @@ impl<'de, S: Source<'de>, L: MaybeLayout> Deserializer<'de> for Decoder<'_, S, L
         names: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value> {
-        self.fields(Shape::named(name, names), "a struct", visitor)
+        self.fields(Shape::named(name, names), visitor)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

@@ -28,6 +28,8 @@ mod observer;
 mod output;
 #[allow(unsafe_code)]
 mod pairs;
+#[allow(unsafe_code)]
+mod run;
 mod source;
 #[allow(unsafe_code)]
 mod store;
@@ -45,6 +47,7 @@ pub(crate) use count::{Count, OpenCount};
 pub(crate) use handover::{RawRead, RawWrite};
 pub use input::DataInput;
 pub(crate) use observer::{Observer, identifier, spellings};
+pub(crate) use run::Run;
 pub(crate) use source::{Lent, Observed, QuickSlice, Source};
 #[cfg(feature = "std")]
 pub(crate) use stream::Stream;

@@ -144,9 +144,14 @@ impl<'a> DataOutput<'a> {
         if self.try_renew(need) { Ok(()) } else { Err(unsafe { take_failure(self.outlet) }) }
     }
 
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn cursor(&self) -> *mut MaybeUninit<u8> {
+        self.at.as_ptr()
+    }
+
     /// Makes the room at least `len`, and returns where it starts.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn room_for(&mut self, len: usize) -> Result<*mut MaybeUninit<u8>> {
+    pub(super) fn room_for(&mut self, len: usize) -> Result<*mut MaybeUninit<u8>> {
         if self.room < len {
             self.renew(Need::Whole(len))?;
         }
@@ -156,7 +161,7 @@ impl<'a> DataOutput<'a> {
     /// # Safety
     /// `len` bytes of the room must have been initialised.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    unsafe fn advance(&mut self, len: usize) {
+    pub(super) unsafe fn advance(&mut self, len: usize) {
         // SAFETY: the caller's promise.
         (self.at, self.room) = unsafe { (self.at.add(len), self.room.unchecked_sub(len)) };
     }
@@ -278,8 +283,9 @@ impl<'a> DataOutput<'a> {
 
     /// One check for a whole struct, after which the compiler drops those of its fields. To keep
     /// the struct's code small, a failure is only a stand-in for the one that `run` returns.
+    /// Returns the room that there now is, at the least.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn expect_fields(&mut self, fields: usize) -> Result<()> {
+    pub(super) fn expect_fields(&mut self, fields: usize) -> Result<usize> {
         let guess = fields.saturating_mul(size_of::<u64>()).min(MAX_GUESS);
         let (mut at, mut room) = (self.at, self.room);
         if room < guess {
@@ -290,7 +296,7 @@ impl<'a> DataOutput<'a> {
         }
         // Stored on both paths, so that the fields see values whose range the compiler knows.
         (self.at, self.room) = (at, room);
-        Ok(())
+        Ok(guess)
     }
 
     /// Spares a fresh vector its first doublings. Few elements take under four bytes.

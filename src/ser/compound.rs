@@ -6,14 +6,15 @@ use serde::ser::{self, Serialize};
 
 use super::encoder::Encoder;
 use super::mode::{Mode, WrittenField, WrittenStruct};
+
 use crate::error::{Error, Fault, Result, Step};
-use crate::io::{Count, DataOutput, OpenCount};
+use crate::io::{Count, DataOutput, OpenCount, Run};
 use crate::layout::{Frame, MaybeLayout, site};
 use crate::tagged_encoding::OutermostMap;
 
 /// The fields of a struct, tuple or variant.
 pub struct Fields<'a, 'o, M> {
-    out: &'a mut DataOutput<'o>,
+    run: Run<'a, 'o>,
     frame: Frame,
     mode: M,
     position: usize,
@@ -31,15 +32,13 @@ impl<'a, 'o, M: Mode> Fields<'a, 'o, M> {
         name: Option<&'static str>,
         len: usize,
     ) -> Result<Self> {
-        if !M::COUNTS_ONLY {
-            out.expect_fields(len)?;
-        }
+        let run = Run::new(out, if M::COUNTS_ONLY { 0 } else { len })?;
         let entry = mode.journal().zip(name).map(|(journal, name)| {
             let mut journal = journal.borrow_mut();
             journal.push(WrittenStruct { name, fields: Vec::new() });
             journal.len() - 1
         });
-        Ok(Self { out, frame, mode, position: 0, entry })
+        Ok(Self { run, frame, mode, position: 0, entry })
     }
 
     /// Returns false if there is no journal.
@@ -60,7 +59,13 @@ impl<'a, 'o, M: Mode> Fields<'a, 'o, M> {
     ) -> Result<()> {
         let position = self.position;
         self.note(name, false);
-        let written = value.serialize(Encoder::new(self.out, &mut self.frame, self.mode));
+        if M::IS_JAVA
+            && name.is_none()
+            && let Some(written) = self.run.put_primitive(value)
+        {
+            return written;
+        }
+        let written = value.serialize(Encoder::new(self.run.out(), &mut self.frame, self.mode));
         written.map_err(|error| match name {
             Some(name) => in_named_field(error, name),
             None => in_position(error, position),
@@ -217,16 +222,19 @@ trait Element: Serialize + Sized {
     /// Returns how many there were.
     #[inline(never)]
     fn write_all(
-        mut items: impl Iterator<Item = Self>,
+        items: impl Iterator<Item = Self>,
         out: &mut DataOutput<'_>,
         depth: usize,
         mode: impl Mode,
     ) -> Result<usize> {
-        items.try_fold(0, |index, item| {
+        let mut given = 0;
+        for item in items {
             let start = out.position();
-            write_part(&item, out, depth, mode, index, site::ELEMENT)?;
-            finish_element(out, start).map(|()| index + 1)
-        })
+            write_part(&item, out, depth, mode, given, site::ELEMENT)?;
+            finish_element(out, start)?;
+            given += 1;
+        }
+        Ok(given)
     }
 }
 

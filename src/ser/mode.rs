@@ -9,10 +9,12 @@ use crate::io::DataOutput;
 pub(crate) trait Mode: Copy {
     /// The output only measures, so numbers need not be written.
     const COUNTS_ONLY: bool = false;
+    /// The output is known to have the default byte order and NaN option.
+    const IS_JAVA: bool = false;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn style(out: &DataOutput<'_>) -> NumberStyle {
-        out.config.numbers
+        if Self::IS_JAVA { NumberStyle::JAVA } else { out.config.numbers }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -21,15 +23,11 @@ pub(crate) trait Mode: Copy {
     }
 }
 
-/// The output is known to have the default byte order and NaN option.
 #[derive(Clone, Copy)]
 pub(super) struct Java;
 
 impl Mode for Java {
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn style(_: &DataOutput<'_>) -> NumberStyle {
-        NumberStyle::JAVA
-    }
+    const IS_JAVA: bool = true;
 }
 
 #[derive(Clone, Copy, Debug)]

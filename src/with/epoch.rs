@@ -54,11 +54,10 @@ struct Millis(SystemTime);
 
 impl Serialize for Millis {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let nanos = match self.0.duration_since(UNIX_EPOCH) {
-            Ok(after) => after.as_nanos() as i128,
-            Err(before) => -(before.duration().as_nanos() as i128),
-        };
-        let millis = i64::try_from(nanos.div_euclid(1_000_000));
+        let millis = i64::try_from(match self.0.duration_since(UNIX_EPOCH) {
+            Ok(after) => after.as_millis() as i128,
+            Err(before) => -(before.duration().as_nanos().div_ceil(1_000_000) as i128),
+        });
         serializer.serialize_i64(
             millis.map_err(|_| {
                 ser::Error::custom("the time does not fit a `long` of milliseconds")

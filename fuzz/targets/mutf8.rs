@@ -2,7 +2,7 @@
 #![no_main]
 
 use serde_dataoutput::io::{DataInput, DataOutput};
-use serde_dataoutput::{Config, JavaString, from_reader, from_slice};
+use serde_dataoutput::{Config, JavaString, from_reader, from_slice, take_from_slice};
 use serde_dataoutput_fuzz::{Case, write_every_way};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
@@ -63,6 +63,9 @@ fn read(case: Case<'_>, body: &[u8]) {
     assert_eq!(from_slice::<String>(&wire).ok(), text);
     assert_eq!(from_reader::<String, _>(case.stuttering(&wire[..])).ok(), text);
     assert_eq!(DataInput::new(&wire).read_utf().ok().as_deref(), text.as_deref());
+    // With bytes behind it, a short string is read by looking past its end.
+    let followed = [&wire[..], &[case.edits[0].1; 64]].concat();
+    assert_eq!(take_from_slice::<String>(&followed).ok().map(|(text, _)| text), text);
     let shared = text.as_deref().filter(|text| text.as_bytes() == body);
     assert_eq!(from_slice::<&str>(&wire).ok(), shared);
 }

@@ -31,15 +31,14 @@ impl<'a> Packed<'a> {
         Self { kind, bytes }
     }
 
-    /// `value` alone, if it is a primitive.
+    /// `value` alone, if it is a primitive to serde: a half float is a newtype, and a level deeper.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn one<T: ?Sized>(value: &'a T) -> Option<Self> {
-        let kind = Kind::of::<T>()?;
+        let is_half = |&kind: &Kind| kind == Kind::U16 && typeid::of::<T>() != TypeId::of::<u16>();
+        let kind = Kind::of::<T>().filter(|kind| !is_half(kind))?;
         // SAFETY: a type with a `Kind` is that wide and has no padding.
-        Some(Self {
-            kind,
-            bytes: unsafe { slice::from_raw_parts(ptr::from_ref(value).cast(), kind.width()) },
-        })
+        let bytes = unsafe { slice::from_raw_parts(ptr::from_ref(value).cast(), kind.width()) };
+        Some(Self { kind, bytes })
     }
 
     /// What is left in `iterator`, if it is a slice iterator over a primitive.

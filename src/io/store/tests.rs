@@ -50,7 +50,7 @@ impl Call {
             Self::Text(text) => out.write_utf(text),
             Self::Pairs(columns, values) => out.write_pairs(columns, values),
             Self::Reserve(len) => out.reserve(*len),
-            Self::Fields(fields) => out.expect_fields(*fields),
+            Self::Fields(fields) => out.expect_fields(*fields).map(drop),
             Self::Counted(bytes) => {
                 let count = OpenCount::open(out, Count::Varint, None, out.config.numbers)?;
                 out.write_all(bytes).and_then(|()| count.close(out, bytes.len()))

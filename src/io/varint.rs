@@ -1,6 +1,7 @@
 //! The two variable-length integers: Hadoop's, and the seven-bit one.
 
 use core::hint::select_unpredictable;
+use core::num::NonZero;
 
 use super::{DataOutput, Source};
 use crate::error::{Fault, Result};
@@ -28,8 +29,13 @@ pub(crate) fn read_vlong<'de>(source: &mut impl Source<'de>) -> Result<i64> {
     }
     let negative = first < NEGATIVE_BASE;
     let size = if negative { NEGATIVE_BASE } else { LEAST_SINGLE } - first;
+    let ahead = source.ahead().first_chunk().copied().map(u64::from_be_bytes);
     let bytes = source.bytes(size as usize)?.get();
-    let magnitude = bytes.iter().fold(0, |value, &byte| value << 8 | i64::from(byte));
+    let magnitude = match ahead {
+        // No loop, whose length the processor could not predict.
+        Some(word) => (word >> (64 - 8 * size)) as i64,
+        None => bytes.iter().fold(0, |value, &byte| value << 8 | i64::from(byte)),
+    };
     Ok(if negative { !magnitude } else { magnitude })
 }
 
@@ -51,8 +57,27 @@ pub(super) fn write_varint(out: &mut DataOutput<'_>, mut value: u64) -> Result<(
     out.put_low_bytes(bytes as u8, bytes.swap_bytes() >> (56 - 8 * more), more as usize)
 }
 
+/// The value and length of a varint that ends within `bytes`, found without a loop.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn short_varint(bytes: &[u8; 8]) -> Option<(u64, usize)> {
+    if bytes[0] < 0x80 {
+        return Some((bytes[0].into(), 1));
+    }
+    let word = u64::from_le_bytes(*bytes);
+    let last_bit = NonZero::new(!word & 0x8080_8080_8080_8080)?.trailing_zeros();
+    let groups = word & 0x7f7f_7f7f_7f7f_7f7f & ((1 << last_bit) - 1);
+    let quarters = groups & 0x007f_007f_007f_007f | (groups & 0x7f00_7f00_7f00_7f00) >> 1;
+    let halves = quarters & 0x0000_3fff_0000_3fff | (quarters & 0x3fff_0000_3fff_0000) >> 2;
+    Some((halves & 0x0fff_ffff | (halves & 0x0fff_ffff_0000_0000) >> 4, last_bit as usize / 8 + 1))
+}
+
 #[inline]
 pub(crate) fn read_varint<'de, S: Source<'de>>(source: &mut S, bits: u32) -> Result<u64> {
+    if let Some((value, len)) = source.ahead().first_chunk().and_then(short_varint)
+        && len * 7 < bits as usize
+    {
+        return source.bytes(len).map(|_| value);
+    }
     let (start, mut value, mut shift) = (source.position(), 0, 0);
     loop {
         let byte: u8 = source.number()?;
@@ -65,5 +90,35 @@ pub(crate) fn read_varint<'de, S: Source<'de>>(source: &mut S, bits: u32) -> Res
             return Ok(value);
         }
         shift += 7;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{read_varint, read_vlong};
+    use crate::config::Limits;
+    use crate::io::{DataInput, QuickSlice, Source};
+
+    #[test]
+    fn looking_ahead_agrees_with_reading_byte_by_byte() {
+        let mut random = fastrand::Rng::with_seed(7);
+        for _ in 0..20_000 {
+            let bytes: [u8; 12] = core::array::from_fn(|_| random.u8(..) | random.u8(..) & 0x80);
+            macro_rules! both {
+                ($read:expr) => {{
+                    let (mut quick, mut plain) =
+                        (QuickSlice::new(&bytes, Limits::DEFAULT), DataInput::new(&bytes));
+                    let quickly = $read(&mut quick).ok().map(|value| (value, quick.remaining()));
+                    assert_eq!(
+                        quickly,
+                        $read(&mut plain).ok().map(|value| (value, plain.remaining())),
+                        "{bytes:02x?}"
+                    );
+                }};
+            }
+            both!(read_vlong);
+            both!(|source| read_varint(source, 32));
+            both!(|source| read_varint(source, 64));
+        }
     }
 }

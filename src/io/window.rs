@@ -103,6 +103,11 @@ impl<'a> DataOutput<'a> {
         Ok((value, position))
     }
 
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn local(&mut self) -> Local<'_, 'a> {
+        Local { out: Self { ..*self }, home: self }
+    }
+
     /// How many bytes have been written.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn position(&self) -> u64 {
@@ -324,5 +329,18 @@ impl<'a> DataOutput<'a> {
             self.end = self.end - old_len + new.len() as u64;
         }
         Ok(replaced)
+    }
+}
+
+/// An output moved into a local, where it can stay in registers, until this is dropped.
+pub(crate) struct Local<'h, 'a> {
+    pub(crate) out: DataOutput<'a>,
+    home: &'h mut DataOutput<'a>,
+}
+
+impl Drop for Local<'_, '_> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn drop(&mut self) {
+        *self.home = DataOutput { ..self.out };
     }
 }

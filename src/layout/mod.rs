@@ -29,6 +29,8 @@ pub(crate) struct Layout {
 /// A [`Layout`], or at no cost the lack of one.
 pub(crate) trait MaybeLayout: Copy {
     const PRESENT: bool;
+    /// The value is all that a fixed buffer is to hold.
+    const FILLS_SLICE: bool = false;
 
     fn get(self) -> Layout;
     fn from(layout: Layout) -> Self;
@@ -54,13 +56,17 @@ pub(crate) mod site {
     pub(crate) const ANY: NoLayout = NoLayout;
     pub(crate) const ELEMENT: NoLayout<1> = NoLayout;
     pub(crate) const WHOLE: NoLayout<2> = NoLayout;
+
     pub(crate) const PART: NoLayout<3> = NoLayout;
     #[cfg(feature = "std")]
     pub(crate) const STREAM: NoLayout<4> = NoLayout;
+    pub(crate) const FIXED_BUFFER: NoLayout<FIXED_BUFFER_NUMBER> = NoLayout;
+    pub(super) const FIXED_BUFFER_NUMBER: u8 = 5;
 }
 
 impl<const SITE: u8> MaybeLayout for NoLayout<SITE> {
     const PRESENT: bool = false;
+    const FILLS_SLICE: bool = SITE == site::FIXED_BUFFER_NUMBER;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn get(self) -> Layout {

@@ -32,7 +32,7 @@ impl<'a, 'o, M: Mode> Fields<'a, 'o, M> {
         name: Option<&'static str>,
         len: usize,
     ) -> Result<Self> {
-        let run = Run::new(out, if M::COUNTS_ONLY { 0 } else { len })?;
+        let run = Run::new(out, len)?;
         let entry = mode.journal().zip(name).map(|(journal, name)| {
             let mut journal = journal.borrow_mut();
             journal.push(WrittenStruct { name, fields: Vec::new() });
@@ -227,7 +227,8 @@ trait Element: Serialize + Sized {
         depth: usize,
         mode: impl Mode,
     ) -> Result<usize> {
-        let mut given = 0;
+        let mut local = out.local();
+        let (out, mut given) = (&mut local.out, 0);
         for item in items {
             let start = out.position();
             write_part(&item, out, depth, mode, given, site::ELEMENT)?;

@@ -111,7 +111,9 @@ impl<'a, 'o, M: Mode, L: MaybeLayout> Encoder<'a, 'o, M, L> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn fields(self, name: Option<&'static str>, len: usize) -> Result<Fields<'a, 'o, M>> {
-        Fields::new(self.out, self.frame.nested()?, self.mode, name, len)
+        // A buffer of just the right size would fail the guess every time.
+        let guessed = if M::COUNTS_ONLY || L::FILLS_SLICE { 0 } else { len };
+        Fields::new(self.out, self.frame.nested()?, self.mode, name, guessed)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

@@ -1,6 +1,7 @@
 //! The functions that write a value.
 
 use alloc::vec::Vec;
+use core::mem::needs_drop;
 
 use serde::Serialize;
 
@@ -31,7 +32,7 @@ trait Root: Serialize {
     }
 
     fn write_to_slice(&self, buffer: &mut [u8]) -> Result<usize> {
-        DataOutput::to_slice(buffer, |out| write(out, self, Java, site::PART))
+        DataOutput::to_slice(buffer, |out| write(out, self, Java, site::FIXED_BUFFER))
     }
 
     #[cfg(feature = "std")]
@@ -62,7 +63,10 @@ impl<T: Serialize + ?Sized> Root for T {}
 /// - [`Custom`](crate::ErrorKind::Custom): the type's own `Serialize` failed.
 #[inline]
 pub fn to_vec<T: Serialize + ?Sized>(value: &T) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
+    const SMALL: usize = 128;
+    // A small value that owns nothing has about its own size, and need not wait for the cold path.
+    let is_small = !needs_drop::<T>() && size_of_val(value) <= SMALL / 2;
+    let mut bytes = Vec::with_capacity(if is_small { SMALL } else { 0 });
     append_to_vec(&mut bytes, value).map(|()| bytes)
 }
 

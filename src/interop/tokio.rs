@@ -201,7 +201,7 @@ impl<In: DeserializeOwned, Out> Decoder for FrameCodec<In, Out> {
     fn decode_eof(&mut self, stream: &mut BytesMut) -> Result<Option<In>> {
         let value = self.decode(stream)?;
         if value.is_none() && !stream.is_empty() {
-            let message = format_args!("the stream ends {} bytes into a frame", stream.len());
+            let message = format!("the stream ends {} bytes into a frame", stream.len());
             return Err(Error::new(ErrorKind::UnexpectedEnd, message).at(self.position));
         }
         Ok(value)

@@ -62,12 +62,6 @@ fn part<'de, S: Source<'de>, T: DeserializeSeed<'de>>(
     )
 }
 
-/// Ends the element that began at `start`.
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn finish_element<'de>(source: &mut impl Source<'de>, start: u64) -> Result<()> {
-    if source.position() == start { source.limits().spend_empty_element() } else { Ok(()) }
-}
-
 impl<'de, S: Source<'de>> Counted<'_, S> {
     /// A visitor that stops early would leave elements to be taken for the next field.
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -88,7 +82,7 @@ impl<'de, S: Source<'de>> Elements<'de> for Counted<'_, S> {
         let start = self.source.position();
         self.index += 1;
         let value = part(self.source, self.depth, self.index - 1, seed, site::ANY)?;
-        finish_element(self.source, start).map(|()| Some(value))
+        self.source.finish_element(start).map(|()| Some(value))
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -115,7 +109,7 @@ trait Element<'de>: Deserialize<'de> {
             while let Some(index) = values.next_index()? {
                 let start = source.position();
                 values.push(part(source, depth, index, PhantomData, site::ELEMENT)?);
-                finish_element(source, start)?;
+                source.finish_element(start)?;
             }
             Ok(values.finish())
         })
@@ -141,7 +135,7 @@ impl<'de, S: Source<'de>> MapAccess<'de> for &mut Counted<'_, S> {
         let index = self.index;
         self.index = self.len.min(index + 1);
         let value = part(self.source, self.depth, index, seed, site::ANY)?;
-        finish_element(self.source, self.start).map(|()| value)
+        self.source.finish_element(self.start).map(|()| value)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

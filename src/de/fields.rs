@@ -14,10 +14,7 @@ use super::decoder::Decoder;
 use super::omitted::Omitted;
 use crate::error::{Error, Result, Step};
 use crate::io::Source;
-use crate::layout::Frame;
-
-/// A type may have taken a tuple's length from the input.
-const MAX_HINT: usize = 1 << 10;
+use crate::layout::{Frame, LONG_TUPLE};
 
 #[derive(Clone, Copy)]
 pub(super) struct Shape {
@@ -49,7 +46,13 @@ pub(super) fn visit_fields<'de, S: Source<'de>, L, V: Visitor<'de>>(
 ) -> Result<V::Value> {
     let frame = &mut parent.nested()?;
     if S::QUICK {
-        return visitor.visit_seq(QuickFields { source, frame, _site: site, left: shape.len });
+        return visitor.visit_seq(QuickFields {
+            source,
+            frame,
+            _site: site,
+            left: shape.len,
+            is_long: shape.len > LONG_TUPLE,
+        });
     }
     if S::OBSERVED
         && let Some(name) = shape.name
@@ -117,6 +120,7 @@ struct QuickFields<'a, S, L> {
     frame: &'a mut Frame,
     _site: PhantomData<L>,
     left: usize,
+    is_long: bool,
 }
 
 impl<'de, S: Source<'de>, L> SeqAccess<'de> for QuickFields<'_, S, L> {
@@ -132,12 +136,17 @@ impl<'de, S: Source<'de>, L> SeqAccess<'de> for QuickFields<'_, S, L> {
         let Some(left) = self.left.checked_sub(1) else { return Ok(None) };
         self.left = left;
         self.frame.next_field();
-        Ok(Some(seed.deserialize(Decoder::new(self.source, self.frame))?))
+        let start = self.source.position();
+        let value = seed.deserialize(Decoder::new(self.source, self.frame))?;
+        if self.is_long {
+            self.source.finish_element(start)?;
+        }
+        Ok(Some(value))
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn size_hint(&self) -> Option<usize> {
-        Some(self.left.min(MAX_HINT))
+        Some(self.left.min(LONG_TUPLE))
     }
 }
 
@@ -173,6 +182,9 @@ impl<'de, S: Source<'de>, L> SeqAccess<'de> for &mut Fields<'_, S, L> {
             seed.deserialize(Decoder::new(self.source, self.frame))
         };
         match value {
+            Ok(value) if self.len > LONG_TUPLE => {
+                self.source.finish_element(start).map(|()| Some(value))
+            }
             Ok(value) => Ok(Some(value)),
             Err(error) => {
                 self.failure =
@@ -185,7 +197,7 @@ impl<'de, S: Source<'de>, L> SeqAccess<'de> for &mut Fields<'_, S, L> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn size_hint(&self) -> Option<usize> {
-        Some(self.len.saturating_sub(self.asked).min(MAX_HINT))
+        Some(self.len.saturating_sub(self.asked).min(LONG_TUPLE))
     }
 }
 

@@ -7,11 +7,8 @@ use serde::de::{DeserializeSeed, Error as _, SeqAccess, Visitor};
 use serde::ser::SerializeTuple;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use crate::Result;
 use crate::io::{DataInput, DataOutput, Writable};
-use crate::{Error, ErrorKind, Result};
-
-/// How many elements that take no bytes, such as `NullWritable`, a [`Writable::read`] accepts.
-const MAX_EMPTY_ELEMENTS: usize = 1 << 20;
 
 /// `ArrayWritable`: an i32 count, then the elements. Those are also the bytes of a plain `Vec`.
 ///
@@ -42,12 +39,12 @@ pub struct TwoDArrayWritable<T>(pub Vec<Vec<T>>);
 impl<T: Writable> Writable for ArrayWritable<T> {
     fn write(&self, out: &mut DataOutput<'_>) -> Result<()> {
         out.write_count(self.0.len())?;
-        self.0.iter().try_for_each(|element| element.write(out))
+        out.write_elements(&self.0, T::write)
     }
 
     fn read(input: &mut DataInput<'_>) -> Result<Self> {
         let len = input.read_count()?;
-        read_elements(input, len, &mut 0).map(Self)
+        input.read_elements(len, T::read).map(Self)
     }
 }
 
@@ -55,41 +52,20 @@ impl<T: Writable> Writable for TwoDArrayWritable<T> {
     fn write(&self, out: &mut DataOutput<'_>) -> Result<()> {
         out.write_count(self.0.len())?;
         self.0.iter().try_for_each(|row| out.write_count(row.len()))?;
-        self.0.iter().flatten().try_for_each(|element| element.write(out))
+        self.0.iter().enumerate().try_for_each(|(index, row)| {
+            out.write_elements(row, T::write).map_err(|error| error.in_element(index))
+        })
     }
 
     fn read(input: &mut DataInput<'_>) -> Result<Self> {
         let lengths: Vec<usize> =
             (0..input.read_count()?).map(|_| input.read_count()).collect::<Result<_>>()?;
-        let mut empty = 0;
+
         let rows = lengths.into_iter().enumerate().map(|(row, len)| {
-            read_elements(input, len, &mut empty).map_err(|error| error.in_element(row))
+            input.read_elements(len, T::read).map_err(|error| error.in_element(row))
         });
         rows.collect::<Result<_>>().map(Self)
     }
-}
-
-fn read_elements<T: Writable>(
-    input: &mut DataInput<'_>,
-    len: usize,
-    empty: &mut usize,
-) -> Result<Vec<T>> {
-    let mut elements = Vec::new();
-    for index in 0..len {
-        let offset = input.position();
-        elements.push(T::read(input).map_err(|error| error.in_element(index))?);
-        *empty += usize::from(input.position() == offset);
-        if *empty > MAX_EMPTY_ELEMENTS {
-            return Err(too_many_empty().at(offset));
-        }
-    }
-    Ok(elements)
-}
-
-fn too_many_empty() -> Error {
-    let message =
-        format!("an array has more than {MAX_EMPTY_ELEMENTS} elements that take no bytes");
-    Error::new(ErrorKind::LimitExceeded, message)
 }
 
 impl<T: Serialize> Serialize for TwoDArrayWritable<T> {
@@ -154,9 +130,6 @@ impl<'de, T: Deserialize<'de>> DeserializeSeed<'de> for Rows<T> {
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Self::Value, D::Error> {
         let total = self.lengths.iter().fold(0, |total, &len| len.saturating_add(total));
-        if size_of::<T>() == 0 && total > MAX_EMPTY_ELEMENTS {
-            return Err(D::Error::custom(too_many_empty()));
-        }
         deserializer.deserialize_tuple(total, self)
     }
 }

@@ -21,6 +21,7 @@
 //! ```
 
 mod count;
+mod elements;
 #[allow(unsafe_code)]
 mod handover;
 mod input;

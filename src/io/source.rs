@@ -106,6 +106,12 @@ pub(crate) trait Source<'de>: Sized {
         value
     }
 
+    /// Ends the element that began at `start`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn finish_element(&mut self, start: u64) -> Result<()> {
+        if self.position() == start { self.limits().spend_empty_element() } else { Ok(()) }
+    }
+
     /// Makes an error about what was read from `start` on.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn fault(fault: Fault, start: u64) -> Error {

@@ -156,3 +156,6 @@ impl Layout {
 /// The count that no collection has. It says that a map in the tagged encoding follows, which is
 /// how a struct with `flatten` is written.
 pub(crate) const TAGGED_MAP: i32 = i32::MIN;
+
+/// A longer tuple may have its length from the data, so the limits treat it as a sequence.
+pub(crate) const LONG_TUPLE: usize = 1 << 10;

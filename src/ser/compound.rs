@@ -9,7 +9,7 @@ use super::mode::{Mode, WrittenField, WrittenStruct};
 
 use crate::error::{Error, Fault, Result, Step};
 use crate::io::{Count, DataOutput, OpenCount, Run};
-use crate::layout::{Frame, MaybeLayout, site};
+use crate::layout::{Frame, LONG_TUPLE, MaybeLayout, site};
 use crate::tagged_encoding::OutermostMap;
 
 /// The fields of a struct, tuple or variant.
@@ -18,6 +18,7 @@ pub struct Fields<'a, 'o, M> {
     frame: Frame,
     mode: M,
     position: usize,
+    is_long: bool,
     /// Where the journal has this struct.
     entry: Option<usize>,
 }
@@ -26,19 +27,18 @@ pub struct Fields<'a, 'o, M> {
 impl<'a, 'o, M: Mode> Fields<'a, 'o, M> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn new(
-        out: &'a mut DataOutput<'o>,
+        run: Run<'a, 'o>,
         frame: Frame,
         mode: M,
         name: Option<&'static str>,
         len: usize,
-    ) -> Result<Self> {
-        let run = Run::new(out, len)?;
+    ) -> Self {
         let entry = mode.journal().zip(name).map(|(journal, name)| {
             let mut journal = journal.borrow_mut();
             journal.push(WrittenStruct { name, fields: Vec::new() });
             journal.len() - 1
         });
-        Ok(Self { run, frame, mode, position: 0, entry })
+        Self { run, frame, mode, position: 0, is_long: len > LONG_TUPLE, entry }
     }
 
     /// Returns false if there is no journal.
@@ -65,11 +65,13 @@ impl<'a, 'o, M: Mode> Fields<'a, 'o, M> {
         {
             return written;
         }
-        let written = value.serialize(Encoder::new(self.run.out(), &mut self.frame, self.mode));
-        written.map_err(|error| match name {
+        let (out, frame) = (self.run.out(), &mut self.frame);
+        let start = out.position();
+        value.serialize(Encoder::new(out, frame, self.mode)).map_err(|error| match name {
             Some(name) => in_named_field(error, name),
             None => in_position(error, position),
-        })
+        })?;
+        if self.is_long { out.finish_element(start) } else { Ok(()) }
     }
 }
 
@@ -194,7 +196,7 @@ impl<'a, 'o, M: Mode> Sequence<'a, 'o, M> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn finish_element(&mut self, start: u64) -> Result<()> {
         self.given += 1;
-        finish_element(self.out, start)
+        self.out.finish_element(start)
     }
 }
 
@@ -212,11 +214,6 @@ fn write_part<T: Serialize + ?Sized>(
         .map_err(|error| error.in_element(index))
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn finish_element(out: &mut DataOutput<'_>, start: u64) -> Result<()> {
-    if out.position() == start { out.config.limits.spend_empty_element() } else { Ok(()) }
-}
-
 /// A trait, for the reason that `layout::NoLayout` gives.
 trait Element: Serialize + Sized {
     /// Returns how many there were.
@@ -232,7 +229,7 @@ trait Element: Serialize + Sized {
         for item in items {
             let start = out.position();
             write_part(&item, out, depth, mode, given, site::ELEMENT)?;
-            finish_element(out, start)?;
+            out.finish_element(start)?;
             given += 1;
         }
         Ok(given)

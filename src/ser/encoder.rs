@@ -8,7 +8,7 @@ use super::compound::{Fields, Map, Sequence};
 use super::mode::Mode;
 use crate::bulk::{Packed, Primitive, exact_len};
 use crate::error::{Error, Fault, Result};
-use crate::io::{Count, DataOutput, RawWrite, count_utf, write_utf};
+use crate::io::{Count, DataOutput, RawWrite, Run, count_utf, write_utf};
 use crate::layout::{Adapter, Frame, Integer, MaybeLayout, NoLayout, TAGGED_MAP, Variant, site};
 use crate::tagged_encoding;
 
@@ -111,9 +111,10 @@ impl<'a, 'o, M: Mode, L: MaybeLayout> Encoder<'a, 'o, M, L> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn fields(self, name: Option<&'static str>, len: usize) -> Result<Fields<'a, 'o, M>> {
+        let frame = self.frame.nested()?;
         // A buffer of just the right size would fail the guess every time.
-        let guessed = if M::COUNTS_ONLY || L::FILLS_SLICE { 0 } else { len };
-        Fields::new(self.out, self.frame.nested()?, self.mode, name, guessed)
+        let run = Run::new(self.out, if M::COUNTS_ONLY || L::FILLS_SLICE { 0 } else { len })?;
+        Ok(Fields::new(run, frame, self.mode, name, len))
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

@@ -122,6 +122,22 @@ fn billions_of_empty_elements_are_refused() {
 }
 
 #[test]
+fn empty_elements_are_counted_over_the_whole_value() {
+    #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+    #[allow(dead_code)]
+    struct Cached(#[serde(skip)] u64, #[serde(skip)] u64);
+
+    let million = 1_000_000_i32.to_be_bytes();
+    let nested = [[0, 0, 0, 2], million, million].concat();
+    let read = ArrayWritable::<ArrayWritable<NullWritable>>::read(&mut DataInput::new(&nested));
+    assert_eq!(read.unwrap_err().kind(), ErrorKind::LimitExceeded);
+    let read = from_slice::<TwoDArrayWritable<Cached>>(&nested);
+    assert_eq!(read.unwrap_err().kind(), ErrorKind::LimitExceeded);
+    let written = to_vec(&TwoDArrayWritable(vec![vec![NullWritable; 1_000_000]; 2]));
+    assert_eq!(written.unwrap_err().kind(), ErrorKind::LimitExceeded);
+}
+
+#[test]
 fn writable_utils_strings() {
     #[derive(Debug, PartialEq, Serialize, Deserialize)]
     struct One(#[serde(with = "writable_utils::string")] Option<String>);

@@ -18,8 +18,7 @@ pub(super) fn visit_sequence<'de, S: Source<'de>, V: Visitor<'de>>(
     len: usize,
     visitor: V,
 ) -> Result<V::Value> {
-    let mut elements =
-        Counted { hint: source.plausible(len, depth), source, depth, len, index: 0, start: 0 };
+    let mut elements = Counted::new(source, depth, len);
     let value = bulk::visit_elements(visitor, &mut elements)?;
     elements.finish().map(|()| value)
 }
@@ -31,8 +30,7 @@ pub(super) fn visit_map<'de, S: Source<'de>, V: Visitor<'de>>(
     len: usize,
     visitor: V,
 ) -> Result<V::Value> {
-    let mut entries =
-        Counted { hint: source.plausible(len, depth), source, depth, len, index: 0, start: 0 };
+    let mut entries = Counted::new(source, depth, len);
     let value = visitor.visit_map(&mut entries)?;
     entries.finish().map(|()| value)
 }
@@ -62,7 +60,12 @@ fn part<'de, S: Source<'de>, T: DeserializeSeed<'de>>(
     )
 }
 
-impl<'de, S: Source<'de>> Counted<'_, S> {
+impl<'a, 'de, S: Source<'de>> Counted<'a, S> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn new(source: &'a mut S, depth: usize, len: usize) -> Self {
+        Self { hint: source.plausible(len, depth), source, depth, len, index: 0, start: 0 }
+    }
+
     /// A visitor that stops early would leave elements to be taken for the next field.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn finish(self) -> Result<()> {

@@ -42,7 +42,7 @@ pub(crate) trait MaybeLayout: Copy {
     }
 }
 
-/// `SITE` changes nothing, but gives a type's `serialize` or `deserialize` an instance of its own
+/// `SITE` changes no bytes. It gives a type's `serialize` or `deserialize` an instance of its own
 /// for each kind of caller. The compiler inlines a function of any size that has one caller in its
 /// own codegen unit, and it puts a trait's method in the unit of the implementing type. So the hot
 /// callers are methods of traits that every type implements, and each names a [`site`].
@@ -56,7 +56,6 @@ pub(crate) mod site {
     pub(crate) const ANY: NoLayout = NoLayout;
     pub(crate) const ELEMENT: NoLayout<1> = NoLayout;
     pub(crate) const WHOLE: NoLayout<2> = NoLayout;
-
     pub(crate) const PART: NoLayout<3> = NoLayout;
     #[cfg(feature = "std")]
     pub(crate) const STREAM: NoLayout<4> = NoLayout;

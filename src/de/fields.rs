@@ -126,6 +126,7 @@ struct QuickFields<'a, S, L> {
 impl<'de, S: Source<'de>, L> SeqAccess<'de> for QuickFields<'_, S, L> {
     type Error = Error;
 
+    /// The same as serde's, whose inlining is not forced.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn next_element<T: Deserialize<'de>>(&mut self) -> Result<Option<T>> {
         self.next_element_seed(PhantomData)
@@ -163,6 +164,7 @@ struct Fields<'a, S, L> {
 impl<'de, S: Source<'de>, L> SeqAccess<'de> for &mut Fields<'_, S, L> {
     type Error = Error;
 
+    /// The same as serde's, whose inlining is not forced.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn next_element<T: Deserialize<'de>>(&mut self) -> Result<Option<T>> {
         self.next_element_seed(PhantomData)

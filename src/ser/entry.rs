@@ -43,6 +43,14 @@ trait Root: Serialize {
 
 impl<T: Serialize + ?Sized> Root for T {}
 
+/// A small value that owns nothing has about its own size, and need not wait for the cold path.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn vec_for<T: ?Sized>(value: &T) -> Vec<u8> {
+    const SMALL: usize = 128;
+    let is_small = !needs_drop::<T>() && size_of_val(value) <= SMALL / 2;
+    Vec::with_capacity(if is_small { SMALL } else { 0 })
+}
+
 /// Returns the bytes that Java would write for `value`.
 ///
 /// ```
@@ -63,10 +71,7 @@ impl<T: Serialize + ?Sized> Root for T {}
 /// - [`Custom`](crate::ErrorKind::Custom): the type's own `Serialize` failed.
 #[inline]
 pub fn to_vec<T: Serialize + ?Sized>(value: &T) -> Result<Vec<u8>> {
-    const SMALL: usize = 128;
-    // A small value that owns nothing has about its own size, and need not wait for the cold path.
-    let is_small = !needs_drop::<T>() && size_of_val(value) <= SMALL / 2;
-    let mut bytes = Vec::with_capacity(if is_small { SMALL } else { 0 });
+    let mut bytes = vec_for(value);
     append_to_vec(&mut bytes, value).map(|()| bytes)
 }
 
@@ -141,7 +146,7 @@ pub fn serialized_size<T: Serialize + ?Sized>(value: &T) -> Result<usize> {
 impl Config {
     /// [`to_vec`] with these options and limits.
     pub fn to_vec<T: Serialize + ?Sized>(&self, value: &T) -> Result<Vec<u8>> {
-        let mut bytes = Vec::new();
+        let mut bytes = vec_for(value);
         self.append_to_vec(&mut bytes, value).map(|()| bytes)
     }
 

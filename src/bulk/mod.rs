@@ -18,4 +18,5 @@ pub(crate) use packed::{Packed, unpack_into, unpack_onto};
 pub(crate) use pages::advise_huge_pages;
 pub(crate) use primitive::Kind;
 pub use primitive::Primitive;
+pub(crate) use swap::in_place::{push_zeros, unpack_in_place};
 pub(crate) use vec_visitor::{Elements, visit_elements};

@@ -8,7 +8,7 @@ use core::fmt;
 
 #[cfg(feature = "std")]
 use super::Stream;
-use super::{Count, Lent, Observer, Primitive, Source, Text, text, varint};
+use super::{Count, Lent, Observer, Primitive, Source, Text, in_place, text, varint};
 use crate::bulk::{self, Packed};
 use crate::config::{Config, Limits};
 use crate::error::{Fault, Result};
@@ -265,12 +265,16 @@ impl<'a> DataInput<'a> {
     /// Fills `values` in bulk; for bytes, this is `readFully`.
     pub fn read_into<T: Primitive>(&mut self, values: &mut [T]) -> Result<()> {
         let (little_endian, mut filled) = (self.config.numbers.little_endian, 0);
-        self.pieces(values.len(), size_of::<T>(), |piece| {
-            let count = piece.len() / size_of::<T>();
-            bulk::unpack_into(piece, &mut values[filled..][..count], little_endian);
-            filled += count;
-            Ok(())
-        })?;
+        if in_place::applies(self, Packed::new(values).kind(), values.len()) {
+            in_place::read_into(self, values)?;
+        } else {
+            self.pieces(values.len(), size_of::<T>(), |piece| {
+                let count = piece.len() / size_of::<T>();
+                bulk::unpack_into(piece, &mut values[filled..][..count], little_endian);
+                filled += count;
+                Ok(())
+            })?;
+        }
         let end = self.position();
         self.observe(|observer| observer.array(end, Packed::new(values).kind()));
         Ok(())
@@ -343,6 +347,14 @@ impl<'a> Source<'a> for DataInput<'a> {
     fn fill(&mut self, buffer: &mut [u8]) -> Result<()> {
         buffer.copy_from_slice(self.bytes(buffer.len())?.get());
         Ok(())
+    }
+
+    fn fill_long(&mut self, buffer: &mut [u8]) -> Result<()> {
+        #[cfg(feature = "std")]
+        if let Some(stream) = &mut self.stream {
+            return stream.fill(buffer);
+        }
+        self.fill(buffer)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

@@ -24,6 +24,7 @@ mod count;
 mod elements;
 #[allow(unsafe_code)]
 mod handover;
+mod in_place;
 mod input;
 mod observer;
 mod output;

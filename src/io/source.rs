@@ -5,7 +5,7 @@ use core::fmt;
 
 use serde::de::Visitor;
 
-use super::{DataInput, Observer};
+use super::{DataInput, Observer, in_place};
 use crate::bulk::{self, Kind, Primitive};
 use crate::config::Limits;
 use crate::error::{Error, Fault, Result, Step};
@@ -51,6 +51,11 @@ pub(crate) trait Source<'de>: Sized {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn little_endian(&self) -> bool {
         false
+    }
+
+    /// Fills a buffer of any length, with bytes that are not known to be missing.
+    fn fill_long(&mut self, buffer: &mut [u8]) -> Result<()> {
+        self.fill(buffer)
     }
 
     /// Big-endian input that is yet to be read and may be looked at. It can be none of it.
@@ -157,13 +162,17 @@ pub(crate) trait Source<'de>: Sized {
     fn array_onto<T>(&mut self, kind: Kind, count: usize, values: &mut Vec<T>) -> Result<()> {
         let (little_endian, is_proven, mut left) =
             (self.little_endian(), self.remaining().is_some(), count);
-        self.pieces(count, kind.width(), |piece| {
-            let arrived = piece.len() / kind.width();
-            bulk::make_room(values, if is_proven { left } else { arrived }, left)?;
-            bulk::unpack_onto(piece, values, little_endian);
-            left -= arrived;
-            Ok(())
-        })?;
+        if in_place::applies(self, kind, count) {
+            in_place::read_onto(self, count, values)?;
+        } else {
+            self.pieces(count, kind.width(), |piece| {
+                let arrived = piece.len() / kind.width();
+                bulk::make_room(values, if is_proven { left } else { arrived }, left)?;
+                bulk::unpack_onto(piece, values, little_endian);
+                left -= arrived;
+                Ok(())
+            })?;
+        }
         let end = self.position();
         self.observe(|observer| observer.array(end, kind));
         Ok(())

@@ -69,6 +69,7 @@ fn portable_booleans(from: &[u8], to: &mut [MaybeUninit<u8>]) {
     }
 }
 
+pub(super) mod in_place;
 #[cfg(all(target_arch = "x86_64", feature = "std"))]
 mod x86;
 

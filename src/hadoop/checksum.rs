@@ -7,10 +7,8 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-#[cfg(feature = "systemds-files")]
 mod checked_file;
-#[cfg(feature = "systemds-files")]
-pub(crate) use checked_file::CheckedFile;
+pub use checked_file::CheckedFile;
 
 /// Where the checksums of `file` are, if it has any.
 pub(crate) fn path_for(file: &Path) -> PathBuf {

@@ -45,3 +45,18 @@ fn headers_are_not_believed() {
         desk.fails("inspect x", &[cause]);
     }
 }
+
+#[test]
+fn records_that_disagree_with_their_checksums_are_not_printed() {
+    let desk = Desk::new();
+    let vector = |name| crate::support::read(&crate::support::vector_path(name));
+    let mut bytes = vector("hadoop/checked.bin");
+    desk.put(".data.crc", vector("hadoop/checked.crc"));
+    desk.put("data", &bytes);
+    assert_eq!(desk.ok("cat data"), desk.ok("cat @hadoop/checked.bin"));
+
+    *bytes.last_mut().unwrap() ^= 1;
+    desk.put("data", &bytes);
+    desk.fails("cat data", &[".data.crc"]);
+    desk.fails("inspect data", &[".data.crc"]);
+}

@@ -1,12 +1,11 @@
 //! The records of SequenceFiles, as far as their classes are known.
 
-use std::fs::File;
 use std::io::{self, Read};
 use std::path::PathBuf;
 
-use serde_dataoutput::hadoop::sequence_file::{RawRecord, Reader};
+use serde_dataoutput::hadoop::sequence_file::{CheckedFile, RawRecord, Reader};
 use serde_dataoutput::hadoop::{AnyWritable, BytesWritable};
-use serde_dataoutput::{Error, ErrorKind, Result};
+use serde_dataoutput::{ErrorKind, Result};
 use serde_derive::Serialize;
 
 use crate::progress::Progress;
@@ -63,14 +62,14 @@ pub fn for_each_in(
     mut take: impl FnMut(Record<'_>) -> Result<()>,
 ) -> Result<()> {
     parts.iter().try_for_each(|part| {
-        let file = File::open(part).map_err(Error::from);
-        file.and_then(|file| for_each(Reader::new(Counted { file, progress })?, &mut take))
+        CheckedFile::open(part)
+            .and_then(|file| for_each(Reader::new(Counted { file, progress })?, &mut take))
             .map_err(|error| error.in_file(part))
     })
 }
 
 struct Counted<'a> {
-    file: File,
+    file: CheckedFile,
     progress: &'a Progress,
 }
 

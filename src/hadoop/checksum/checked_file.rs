@@ -1,6 +1,6 @@
 //! Reading a file while checking it against its side file.
 
-use std::fs::File;
+use std::fs::{File, Metadata};
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
@@ -14,13 +14,30 @@ const SUM_LEN: u64 = 4;
 /// The most that one call reads, so that it is checked while still in the processor's cache.
 const MAX_READ: usize = 256 << 10;
 
-/// A file that hands out only bytes that match its side file. Without one it is a plain file.
-pub(crate) struct CheckedFile {
+/// A file as Hadoop's local file system reads it: if the side file `.NAME.crc` is there, only bytes
+/// that match it are handed out. Without one it is a plain file.
+///
+/// [`Reader::open`](crate::hadoop::sequence_file::Reader::open) reads through one.
+///
+/// ```
+/// use serde_dataoutput::hadoop::sequence_file::CheckedFile;
+///
+/// # let folder = tempfile::tempdir()?;
+/// # let folder = folder.path();
+/// std::fs::write(folder.join("data"), "edited")?;
+/// std::fs::write(folder.join(".data.crc"), b"crc\0\0\0\x02\0\xde\xad\xbe\xef")?;
+/// let error = std::io::read_to_string(CheckedFile::open(folder.join("data"))?).unwrap_err();
+/// assert!(error.to_string().contains("bytes 0 to 6"));
+/// # Ok::<(), serde_dataoutput::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct CheckedFile {
     file: File,
-    len: u64,
+    metadata: Metadata,
     checker: Option<Checker>,
 }
 
+#[derive(Debug)]
 struct Checker {
     sums: BufReader<File>,
     sums_path: PathBuf,
@@ -35,20 +52,32 @@ struct Checker {
 }
 
 impl CheckedFile {
-    pub(crate) fn open(path: &Path) -> Result<Self> {
+    /// Opens the file at `path`, and its side file if it has one.
+    ///
+    /// # Errors
+    /// `Io` if either cannot be opened. `InvalidData` if the side file is malformed, or is that of
+    /// a file of another length.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
         let open = || {
             let file = File::open(path)?;
-            let len = file.metadata()?.len();
-            Ok(Self { file, len, checker: Checker::open(path_for(path), len)? })
+            let metadata = file.metadata()?;
+            let checker = metadata.is_file().then(|| Checker::open(path_for(path), metadata.len()));
+            Ok(Self { file, metadata, checker: checker.transpose()?.flatten() })
         };
         open().map_err(|error: Error| error.in_file(path))
+    }
+
+    /// As it was when the file was opened.
+    pub(crate) fn metadata(&self) -> &Metadata {
+        &self.metadata
     }
 }
 
 impl Read for CheckedFile {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         match &mut self.checker {
-            Some(checker) => checker.read(&mut self.file, self.len, buffer),
+            Some(checker) => checker.read(&mut self.file, self.metadata.len(), buffer),
             None => self.file.read(buffer),
         }
     }
@@ -60,7 +89,7 @@ impl Seek for CheckedFile {
         let position = match target {
             SeekFrom::Start(position) => Some(position),
             SeekFrom::Current(step) => checker.position.checked_add_signed(step),
-            SeekFrom::End(step) => self.len.checked_add_signed(step),
+            SeekFrom::End(step) => self.metadata.len().checked_add_signed(step),
         };
         checker.position = position.ok_or(io::ErrorKind::InvalidInput)?;
         Ok(checker.position)
@@ -69,20 +98,24 @@ impl Seek for CheckedFile {
 
 impl Checker {
     fn open(sums_path: PathBuf, file_len: u64) -> Result<Option<Self>> {
-        let Some(sums) = unless_absent(File::open(&sums_path))? else { return Ok(None) };
-        let sums_len = sums.metadata()?.len();
-        let mut sums = BufReader::new(sums);
-        let mut header = [0; HEADER_LEN as usize];
-        if sums_len >= HEADER_LEN {
-            sums.read_exact(&mut header)?;
+        let Some(found) = unless_absent(sums_path.metadata())? else { return Ok(None) };
+        let not_checksums = || {
+            let message = format!("{sums_path:?} is not a checksum file; delete it to do without");
+            Err(Error::invalid_data(message))
+        };
+        // Opening a pipe would wait for ever.
+        if !found.is_file() || found.len() < HEADER_LEN {
+            return not_checksums();
         }
+        let mut sums = BufReader::new(File::open(&sums_path)?);
+        let mut header = [0; HEADER_LEN as usize];
+        sums.read_exact(&mut header)?;
         let [magic @ .., a, b, c, d] = header;
         let piece_len = i32::from_be_bytes([a, b, c, d]);
         if magic != MAGIC || piece_len <= 0 {
-            let message = format!("{sums_path:?} is not a checksum file; delete it to do without");
-            return Err(Error::invalid_data(message));
+            return not_checksums();
         }
-        if sums_len != HEADER_LEN + SUM_LEN * file_len.div_ceil(piece_len as u64) {
+        if found.len() != HEADER_LEN + SUM_LEN * file_len.div_ceil(piece_len as u64) {
             return Err(mismatch(&sums_path, format_args!("its length of {file_len} bytes")));
         }
         Ok(Some(Self {
@@ -181,7 +214,7 @@ mod tests {
 
     #[test]
     fn any_seeks_and_reads_give_the_files_bytes() {
-        let mut file = with_files(FILE, SUMS, CheckedFile::open).unwrap();
+        let mut file = with_files(FILE, SUMS, |path| CheckedFile::open(path)).unwrap();
         let mut rng = fastrand::Rng::with_seed(0);
         for _ in 0..500 {
             let start = rng.usize(..FILE.len()) & [!0, !511][rng.usize(..2)];

@@ -41,6 +41,7 @@ mod source;
 mod typed;
 mod writer;
 
+pub use super::checksum::CheckedFile;
 pub use codec::Codec;
 pub use header::{Compression, Header, is_sequence_file};
 pub use reader::{RawRecord, Reader, Records};

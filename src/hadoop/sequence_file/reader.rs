@@ -1,7 +1,6 @@
 //! The public face of reading.
 
 use std::fmt;
-use std::fs::File;
 use std::io::{Read, Seek};
 use std::iter::FusedIterator;
 use std::marker::PhantomData;
@@ -11,7 +10,7 @@ use std::path::{Path, PathBuf};
 use serde::de::{Deserialize, DeserializeOwned};
 
 use super::scanner::{Part, Scanner};
-use super::{Header, KeyEntry, Position, typed};
+use super::{CheckedFile, Header, KeyEntry, Position, typed};
 use crate::hadoop::class::Class;
 use crate::io::DataInput;
 use crate::{Error, ErrorKind, Result};
@@ -45,24 +44,27 @@ pub struct RawRecord<'a> {
     pub value: &'a [u8],
 }
 
-impl Reader<File> {
-    /// Opens the file at `path` and reads its header. Errors will name the file. A `.crc` side
-    /// file is not consulted.
+impl Reader<CheckedFile> {
+    /// Opens the file at `path` and reads its header. Errors will name the file.
+    ///
+    /// If Hadoop left a `.crc` side file, all that is read is checked against it, and a difference
+    /// is [`InvalidData`](ErrorKind::InvalidData). To do without, give [`new`](Self::new) a `File`.
     ///
     /// The [module's example](super) shows it in use.
     ///
     /// # Errors
-    /// If the file cannot be opened, and as for [`new`](Self::new).
+    /// As for [`CheckedFile::open`] and [`new`](Self::new).
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         let open = || {
-            let file = File::open(path)?;
-            let metadata = file.metadata()?;
+            let file = CheckedFile::open(path)?;
+            let metadata = file.metadata();
             if metadata.is_dir() {
                 let message = "this is a folder: open each of its parts, or a MapFile's `data`";
                 return Err(Error::new(ErrorKind::Io, message));
             }
-            Scanner::new(file, metadata.is_file().then_some(metadata.len()))
+            let len = metadata.is_file().then_some(metadata.len());
+            Scanner::new(file, len)
         };
         let scanner = open().map_err(|error| error.in_file(path))?;
         Ok(Self::from_scanner(scanner, Some(path.to_owned())))

@@ -3,9 +3,11 @@
 use std::fs;
 use std::path::Path;
 
+use serde_dataoutput::ErrorKind;
 use serde_dataoutput::hadoop::sequence_file::*;
 
 use super::raw_records;
+use crate::support::{read, vector_path};
 
 fn create(path: &Path) -> Writer<fs::File> {
     let mut writer = Writer::create(path, &Header::new("Key", "Value")).unwrap();
@@ -27,6 +29,27 @@ fn the_old_file_and_its_checksums_stay_until_the_new_one_is_finished() {
     create(&path).finish().unwrap();
     assert_eq!(entries(), 1);
     assert_eq!(raw_records(Reader::open(&path).unwrap()).unwrap(), [(vec![b'k'], vec![b'v'])]);
+}
+
+#[test]
+fn a_file_is_checked_against_the_checksums_that_hadoop_left() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, sums) = (folder.path().join("data"), folder.path().join(".data.crc"));
+    let mut bytes = read(&vector_path("hadoop/checked.bin"));
+    let expected = raw_records(Reader::new(&bytes[..]).unwrap()).unwrap();
+    fs::write(&sums, read(&vector_path("hadoop/checked.crc"))).unwrap();
+    fs::write(&path, &bytes).unwrap();
+    let in_range = |bytes| raw_records(Reader::open(&path)?.range(bytes)?);
+    assert_eq!(raw_records(Reader::open(&path).unwrap()).unwrap(), expected);
+    assert_eq!([in_range(0..700).unwrap(), in_range(700..9999).unwrap()].concat(), expected);
+
+    *bytes.last_mut().unwrap() ^= 1;
+    fs::write(&path, &bytes).unwrap();
+    let error = Reader::open(&path).and_then(raw_records).unwrap_err();
+    assert_eq!((error.kind(), error.file()), (ErrorKind::InvalidData, Some(path.as_path())));
+    assert!(error.message().contains(".data.crc"), "{error}");
+    let unchecked = raw_records(Reader::new(fs::File::open(&path).unwrap()).unwrap()).unwrap();
+    assert!(unchecked.len() == expected.len() && unchecked != expected);
 }
 
 #[cfg(unix)]
@@ -70,5 +93,5 @@ fn errors_name_the_file() {
 #[test]
 fn readers_and_writers_cross_threads() {
     fn assert_send<T: Send>() {}
-    assert_send::<(Reader<fs::File>, Writer<fs::File>)>();
+    assert_send::<(Reader<CheckedFile>, Writer<fs::File>)>();
 }

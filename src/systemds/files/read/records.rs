@@ -17,7 +17,7 @@ pub(in crate::systemds::files) fn open_part(path: &Path) -> Result<Reader<Checke
             Error::invalid_data("this should be a SequenceFile, but is not a file").in_file(path)
         );
     }
-    Reader::new(CheckedFile::open(path)?).and_then(|reader| reader.range(0..u64::MAX)).in_file(path)
+    Reader::open(path)
 }
 
 impl DataSet {

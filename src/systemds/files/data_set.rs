@@ -139,8 +139,8 @@ impl DataSet {
     /// Hands `take` every cell of the matrix in row-major order, a few megabytes of whole rows at a
     /// time, with the number of the first row. Other cores read ahead meanwhile.
     ///
-    /// Memory does not grow with the height, beyond 64 bytes a block. Sparse and compressed blocks
-    /// are held for one row of blocks at a time; plain dense ones are not held at all.
+    /// Memory does not grow with the height. Sparse and compressed blocks are held for one row of
+    /// blocks at a time; plain dense ones are not held at all.
     ///
     /// ```
     /// use serde_dataoutput::systemds::{DataSet, MatrixBlock, write_matrix};

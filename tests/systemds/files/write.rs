@@ -157,6 +157,31 @@ fn blocks_in_no_order_come_back() {
 }
 
 #[test]
+fn rows_stream_in_memory_that_does_not_follow_the_blocks() {
+    let peak_for = |blocks: u64| {
+        let (mut order, scratch) = (Vec::from_iter(0..blocks), Scratch::new());
+        fastrand::Rng::with_seed(8).shuffle(&mut order);
+        let options = WriteOptions::new().block_size(1);
+        let writer = options.create_matrix(scratch.data(), blocks, 1).unwrap();
+        order.iter().for_each(|&row| writer.write_dense_at(row, 0, 1, &[row as f64]).unwrap());
+        writer.finish().unwrap();
+
+        let (data, mut next) = (DataSet::open(scratch.data()).unwrap(), 0);
+        let check = |first_row, cells: &[f64]| {
+            next += cells.len() as u64;
+            assert!(cells.iter().copied().eq((first_row..next).map(|row| row as f64)));
+            Ok::<(), serde_dataoutput::Error>(())
+        };
+        let (outcome, peak) = with_threads(1, || peak_during(|| data.for_each_dense_rows(check)));
+        assert!(outcome.is_ok() && next == blocks);
+        // The two bands are still as high as the matrix.
+        peak as i64 - 16 * blocks as i64
+    };
+    let (lower, higher) = (peak_for(40_000), peak_for(40_000 + (64 << 10)));
+    assert!(higher - lower < 100_000, "{lower} and {higher} bytes");
+}
+
+#[test]
 fn a_deduplicated_block_is_written_dense() {
     let (scratch, matrix) =
         (Scratch::new(), from_slice::<MatrixBlock>(&bytes_of("matrix_dedup")).unwrap());

@@ -5,27 +5,28 @@ use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
 
-use super::index::{Entry, Index};
+use super::index::Index;
+use super::lock;
+use super::queue::{Entry, Queue};
 use super::records::Stored;
-use crate::systemds::files::DataSet;
+use crate::Result;
 use crate::systemds::matrix::{HEADER_LEN, count_non_zeros};
 use crate::systemds::{BlockType, MatrixBlock, memory};
-use crate::{Error, Result};
 
 /// The cells that are read from a file at a time: they are still in cache when they are swapped.
 const CELLS_PER_READ: usize = 32 << 10;
-/// The cells that [`dense_rows`] hands over at a time.
-const CELLS_PER_BAND: u64 = 512 << 10;
+/// The most rows of blocks that a [`Cursor`] reads side by side.
+const MAX_STRIPES: u64 = 4096;
 
 /// A block whose rows can be copied out.
-enum Block<'a> {
+enum Block {
     /// Dense and uncompressed, with its cells at this offset: its rows go straight to their place.
-    InFile(&'a Entry, u64),
+    InFile(Entry, u64),
     Decoded(MatrixBlock),
 }
 
-impl<'a> Block<'a> {
-    fn open(index: &Index, entry: &'a Entry) -> Result<Self> {
+impl Block {
+    fn open(index: &Index, entry: &Entry) -> Result<Self> {
         let (square, record) = entry;
         let (rows, cols) = index.grid.shape(*square);
         let dense_len =
@@ -37,7 +38,7 @@ impl<'a> Block<'a> {
                 index.audit.read_header(*square, input)
             })?;
             if header.block_type == BlockType::Dense {
-                return Ok(Self::InFile(entry, offset + HEADER_LEN as u64));
+                return Ok(Self::InFile(*entry, offset + HEADER_LEN as u64));
             }
         }
         index.load_counting(entry).map(Self::Decoded)
@@ -80,7 +81,7 @@ fn first_col(index: &Index, (square, _): &Entry) -> usize {
 /// full.
 fn copy_rows(
     index: &Index,
-    blocks: &[(usize, Block<'_>)],
+    blocks: &[(usize, Block)],
     first_row: usize,
     target: &mut [f64],
 ) -> Result<()> {
@@ -97,91 +98,108 @@ fn copy_rows(
     )
 }
 
-pub(super) fn whole(index: &Index, rows: usize, cols: usize) -> Result<MatrixBlock> {
+pub(super) fn whole(
+    index: &Index,
+    entries: &[Entry],
+    rows: usize,
+    cols: usize,
+) -> Result<MatrixBlock> {
     let mut cells = memory::zeroed_to_fill(rows as u64 * cols as u64)?;
-    let stripes = cells.par_chunks_mut(rows.min(index.grid.side as usize) * cols);
-    stripes.enumerate().try_for_each(|(row, stripe)| {
-        // Blocks that had to be decoded are copied at once, so that each core holds only one.
-        let shared = Mutex::new(&mut *stripe);
-        let in_file =
-            index.stripe(row as u64).par_iter().map(|entry| match Block::open(index, entry)? {
-                Block::Decoded(block) => {
-                    let mut stripe = shared.lock().unwrap_or_else(PoisonError::into_inner);
-                    block.copy_onto_zeros(
-                        0..block.rows(),
-                        &mut stripe[first_col(index, entry)..],
-                        cols,
-                    );
-                    Ok(None)
-                }
-                block => Ok(Some((first_col(index, entry), block))),
-            });
-        let in_file: Vec<_> = in_file.filter_map(Result::transpose).collect::<Result<_>>()?;
-        copy_rows(index, &in_file, 0, stripe)
-    })?;
+    fill_stripes(index, entries, 0, &mut cells, true)?;
     MatrixBlock::from_dense(rows, cols, cells)
 }
 
-pub(in crate::systemds::files) fn dense_rows<E: From<Error>>(
-    data: &DataSet,
-    mut take: impl FnMut(u64, &[f64]) -> Result<(), E>,
-) -> Result<(), E> {
-    let index = Index::scan(data)?;
-    let (rows, cols) = (index.grid.rows, index.grid.cols);
-    if index.grid.has_cells() {
-        let band_len = CELLS_PER_BAND.div_ceil(cols).min(rows) * cols;
-        let (mut ready, mut next) = (memory::zeroed(band_len)?, memory::zeroed(band_len)?);
-        let mut cursor = Cursor { index: &index, row: 0, blocks: Vec::new() };
-        let (mut first_row, mut len) = (0, cursor.fill(&mut ready)?);
-        while len > 0 {
-            let mut filled = Ok(0);
-            rayon::in_place_scope(|scope| {
-                scope.spawn(|_| filled = cursor.fill(&mut next));
-                take(first_row, &ready[..len])
-            })?;
-            (first_row, len) = (first_row + len as u64 / cols, filled?);
-            std::mem::swap(&mut ready, &mut next);
+/// Fills `target` with whole rows of blocks (stripes) from `first` on, of which these are the
+/// entries.
+fn fill_stripes(
+    index: &Index,
+    mut entries: &[Entry],
+    first: u64,
+    target: &mut [f64],
+    is_zero: bool,
+) -> Result<()> {
+    let stripe_len = (index.grid.rows.min(index.grid.side) * index.grid.cols) as usize;
+    let stripes = (first..).zip(target.chunks_mut(stripe_len)).filter_map(|(row, target)| {
+        let len = entries.iter().take_while(|(square, _)| square.row == row).count();
+        Some((entries.split_off(..len)?, target))
+    });
+    let mut stripes = Vec::from_iter(stripes);
+    // Thin stripes that are neighbours in a file then share a system call.
+    stripes.sort_by_key(|(entries, _)| entries.first().map(|(_, it)| (it.part, it.position)));
+    stripes
+        .into_par_iter()
+        .try_for_each(|(entries, target)| fill_stripe(index, entries, target, is_zero))
+}
+
+fn fill_stripe(index: &Index, entries: &[Entry], target: &mut [f64], is_zero: bool) -> Result<()> {
+    // Blocks that had to be decoded are copied at once, so that each core holds only one.
+    let shared = Mutex::new((&mut *target, is_zero));
+    let in_file = entries.par_iter().map(|entry| match Block::open(index, entry)? {
+        Block::Decoded(block) => {
+            let (target, is_zero) = &mut *lock(&shared);
+            if !std::mem::replace(is_zero, true) {
+                target.fill(0.0);
+            }
+            let (col, width) = (first_col(index, entry), index.grid.cols as usize);
+            block.copy_onto_zeros(0..block.rows(), &mut target[col..], width);
+            Ok(None)
         }
+        block => Ok(Some((first_col(index, entry), block))),
+    });
+    let in_file: Vec<_> = in_file.filter_map(Result::transpose).collect::<Result<_>>()?;
+    let (target, is_zero) = shared.into_inner().unwrap_or_else(PoisonError::into_inner);
+    if !is_zero {
+        clear_unless_covered(index, &in_file, target);
     }
-    Ok(index.finish()?)
+    copy_rows(index, &in_file, 0, target)
 }
 
-/// Walks down a matrix.
-struct Cursor<'a> {
+/// Only a block that is copied from its file overwrites all of its cells.
+fn clear_unless_covered(index: &Index, blocks: &[(usize, Block)], target: &mut [f64]) {
+    let in_file = blocks.iter().filter(|(_, block)| matches!(block, Block::InFile(..)));
+    if (in_file.count() as u64) < index.grid.cols.div_ceil(index.grid.side) {
+        target.fill(0.0);
+    }
+}
+
+/// Walks down a matrix that has cells.
+pub(super) struct Cursor<'a> {
     index: &'a Index,
+    queue: Queue,
     row: u64,
-    /// The row of blocks that `row` is in.
-    blocks: Vec<(usize, Block<'a>)>,
+    /// The stripe that `row` is in, if it is too large for one band.
+    blocks: Vec<(usize, Block)>,
 }
 
-impl Cursor<'_> {
-    /// Puts the next rows in `band`, and returns how many cells they are.
-    fn fill(&mut self, band: &mut [f64]) -> Result<usize> {
-        let (index, grid, mut filled) = (self.index, self.index.grid, 0);
-        while filled < band.len() && self.row < grid.rows {
-            let within = self.row % grid.side;
+impl<'a> Cursor<'a> {
+    pub fn new(index: &'a Index, queue: Queue) -> Self {
+        Self { index, queue, row: 0, blocks: Vec::new() }
+    }
+
+    /// Puts the next rows at the start of `band`, which has room for one, and gives their numbers.
+    pub fn fill(&mut self, band: &mut [f64]) -> Result<Range<u64>> {
+        let (index, grid, start) = (self.index, self.index.grid, self.row);
+        let (room, stripe) = (band.len() as u64 / grid.cols, start / grid.side);
+        let is_in_stripes = room >= grid.side.min(grid.rows);
+        let within = start % grid.side;
+        let most = match is_in_stripes {
+            true => (room / grid.side).clamp(1, MAX_STRIPES) * grid.side,
+            false => room.min(grid.side - within),
+        };
+        self.row += most.min(grid.rows - start);
+        let target = &mut band[..((self.row - start) * grid.cols) as usize];
+        let entries = self.queue.take_above(self.row.div_ceil(grid.side))?;
+        if is_in_stripes {
+            fill_stripes(index, &entries, stripe, target, false)?;
+        } else {
             if within == 0 {
                 self.blocks.clear();
                 let open = |entry| Ok((first_col(index, entry), Block::open(index, entry)?));
-                self.blocks = index
-                    .stripe(self.row / grid.side)
-                    .par_iter()
-                    .map(open)
-                    .collect::<Result<_>>()?;
+                self.blocks = entries.par_iter().map(open).collect::<Result<_>>()?;
             }
-            let rows = (grid.side - within)
-                .min(grid.rows - self.row)
-                .min((band.len() - filled) as u64 / grid.cols);
-            let target = &mut band[filled..][..(rows * grid.cols) as usize];
-            let in_file =
-                self.blocks.iter().filter(|(_, block)| matches!(block, Block::InFile(..)));
-            if (in_file.count() as u64) < grid.cols.div_ceil(grid.side) {
-                target.fill(0.0);
-            }
+            clear_unless_covered(index, &self.blocks, target);
             copy_rows(index, &self.blocks, within as usize, target)?;
-            self.row += rows;
-            filled += target.len();
         }
-        Ok(filled)
+        Ok(start..self.row)
     }
 }

@@ -1,14 +1,15 @@
 //! Coming back to records, in any order and from any thread.
 
-use std::io::{BufReader, Read, Seek, SeekFrom, Write};
+use std::io::Write;
 use std::path::Path;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
 use tempfile::SpooledTempFile;
 
+use super::lock;
 use super::records::{Record, Stored};
-use crate::hadoop::checksum::CheckedFile;
-use crate::hadoop::sequence_file::Reader;
+use super::window::Window;
+use crate::hadoop::sequence_file::{CheckedFile, Reader};
 use crate::io::DataInput;
 use crate::systemds::files::DataSet;
 use crate::systemds::files::location::InFile;
@@ -22,15 +23,14 @@ const MAX_COPIES_IN_MEMORY: usize = 16 << 20;
 pub(super) struct Fetcher {
     pub data: DataSet,
     threads: Vec<Mutex<OpenFiles>>,
-    copies: Mutex<Seeking<SpooledTempFile>>,
+    copies: Mutex<Window<SpooledTempFile>>,
 }
 
 /// The part that a thread used last, as a SequenceFile and as bytes.
 #[derive(Default)]
 struct OpenFiles {
     reader: Option<(usize, Reader<CheckedFile>)>,
-    file: Option<(usize, Seeking<CheckedFile>)>,
-    buffer: Vec<u8>,
+    file: Option<(usize, Window<CheckedFile>)>,
 }
 
 impl Fetcher {
@@ -39,7 +39,7 @@ impl Fetcher {
         Self {
             data,
             threads,
-            copies: Mutex::new(Seeking::new(SpooledTempFile::new(MAX_COPIES_IN_MEMORY))),
+            copies: Mutex::new(Window::new(SpooledTempFile::new(MAX_COPIES_IN_MEMORY))),
         }
     }
 
@@ -63,7 +63,6 @@ impl Fetcher {
                 let len = value.remaining().unwrap_or(0);
                 copies
                     .file
-                    .get_mut()
                     .write_all(value.read_slice(len as usize)?)
                     .in_file(&std::env::temp_dir())?;
                 Ok(len)
@@ -90,9 +89,8 @@ impl Fetcher {
                 self.bytes(record, offset, len, read)
             }
             Stored::Copied(offset) => {
-                let buffer = &mut self.open_files().buffer;
-                let bytes = lock(&self.copies).read_at(offset, len, buffer)?;
-                read_all(DataInput::new(bytes), read).in_file(self.path(record))
+                let bytes = lock(&self.copies).read_at(offset, len)?.to_vec();
+                read_all(DataInput::new(&bytes), read).in_file(self.path(record))
             }
             _ => self.next_value(record, read),
         }
@@ -121,11 +119,11 @@ impl Fetcher {
         read: impl FnOnce(&mut DataInput<'_>) -> Result<T>,
     ) -> Result<T> {
         let path = self.path(record);
-        let OpenFiles { file, buffer, .. } = &mut *self.open_files();
-        let file = reopen(file, record.part, || CheckedFile::open(path).map(Seeking::new))?;
-        let input = file
-            .read_at(offset, len, buffer)
-            .map(|bytes| DataInput::new(bytes).starting_at(offset));
+        let mut files = self.open_files();
+        let file =
+            reopen(&mut files.file, record.part, || CheckedFile::open(path).map(Window::new))?;
+        let input =
+            file.read_at(offset, len).map(|bytes| DataInput::new(bytes).starting_at(offset));
         input.and_then(|input| read_all(input, read)).in_file(path)
     }
 
@@ -133,10 +131,6 @@ impl Fetcher {
         let thread = rayon::current_thread_index().map_or(0, |index| index + 1);
         lock(&self.threads[thread % self.threads.len()])
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn reopen<T>(
@@ -148,35 +142,6 @@ fn reopen<T>(
     match slot {
         Some((_, open)) => Ok(open),
         None => Ok(&mut slot.insert((part, open()?)).1),
-    }
-}
-
-/// A file that is read here and there. Small reads that follow each other share a system call.
-struct Seeking<F> {
-    file: BufReader<F>,
-    /// `None` at first, and after a failure.
-    position: Option<u64>,
-}
-
-impl<F: Read + Seek> Seeking<F> {
-    fn new(file: F) -> Self {
-        Self { file: BufReader::with_capacity(4 << 10, file), position: None }
-    }
-
-    fn read_at<'a>(
-        &mut self,
-        offset: u64,
-        len: usize,
-        buffer: &'a mut Vec<u8>,
-    ) -> Result<&'a [u8]> {
-        match self.position.take() {
-            Some(position) => self.file.seek_relative(offset as i64 - position as i64)?,
-            None => _ = self.file.seek(SeekFrom::Start(offset))?,
-        }
-        buffer.resize(len.max(buffer.len()), 0);
-        self.file.read_exact(&mut buffer[..len])?;
-        self.position = Some(offset + len as u64);
-        Ok(&buffer[..len])
     }
 }
 

@@ -9,6 +9,7 @@ use std::{fmt, vec};
 use rayon::prelude::*;
 
 use super::fetcher::{Fetcher, read_all};
+use super::lock;
 use super::records::{self, Record, batch_len, open_part};
 use crate::io::DataInput;
 use crate::systemds::files::location::InFile;
@@ -63,7 +64,7 @@ impl FrameBlocks {
         });
         records.enumerate().par_bridge().try_for_each(|(number, record)| {
             let decoded = decoder.fetch(record);
-            joining.lock().unwrap_or_else(PoisonError::into_inner).add(number, decoded, &decoder)
+            lock(&joining).add(number, decoded, &decoder)
         })?;
         let Joining { mut order, frame, .. } =
             joining.into_inner().unwrap_or_else(PoisonError::into_inner);

@@ -2,48 +2,65 @@
 
 use super::audit::Audit;
 use super::fetcher::Fetcher;
-use super::records::{self, Record, Stored};
+use super::queue::{Entry, Queue, Sorter};
+use super::records::{self, Stored};
 use crate::Result;
 use crate::systemds::files::DataSet;
-use crate::systemds::files::grid::{Grid, Square};
+use crate::systemds::files::grid::Grid;
 use crate::systemds::matrix::HEADER_LEN;
 use crate::systemds::{BlockType, MatrixBlock};
 
 /// How far a `.mtd` is believed about compressed data: a little beyond the best that zlib can do.
 const MAX_EXPANSION: u64 = 2048;
 
-pub(super) type Entry = (Square, Record);
-
 pub(super) struct Index {
     pub grid: Grid,
-    /// By row and then column. Blocks that are plainly empty are left out.
-    pub entries: Vec<Entry>,
     pub fetcher: Fetcher,
     pub audit: Audit,
+    non_zeros: Estimate,
+}
+
+/// What the lengths of the blocks say of their non-zeros.
+#[derive(Default)]
+struct Estimate {
+    if_plain: u64,
+    most: u64,
+}
+
+impl Estimate {
+    fn add(&mut self, grid: Grid, (square, record): &Entry) {
+        let (rows, cols) = grid.shape(*square);
+        let cells = rows as u64 * cols as u64;
+        self.if_plain +=
+            if record.stored_len / 8 >= cells { cells } else { record.stored_len / 12 };
+        self.most = self.most.saturating_add(record.len_at_ratio(MAX_EXPANSION) / 8);
+    }
 }
 
 impl Index {
-    pub fn scan(data: &DataSet) -> Result<Self> {
+    /// Also gives the blocks, but for those that are plainly empty.
+    pub fn scan(data: &DataSet) -> Result<(Self, Queue)> {
         let grid = Grid::of(data.metadata());
         let (fetcher, mut audit) = (Fetcher::new(data.clone()), Audit::new(grid));
-        let mut entries = records::scan(data, |key, record| {
+        let (mut sorter, mut non_zeros) = (Sorter::default(), Estimate::default());
+        let mut grouped = records::scan(data, |key, record| {
             let square = audit.admit(key)?;
             let is_header_only =
                 matches!(record.stored, Stored::Plain(_)) && record.stored_len <= HEADER_LEN as u64;
-            if grid.has_cells() && !is_header_only {
+            if is_header_only || !grid.has_cells() {
+                fetcher.next_value(&record, |value| audit.read_block(square, value))?;
+            } else if record.stored == Stored::InGroup {
                 return Ok(Some(square));
+            } else {
+                non_zeros.add(grid, &(square, record));
+                sorter.push((square, record))?;
             }
-            fetcher.next_value(&record, |value| audit.read_block(square, value)).map(|_| None)
+            Ok(None)
         })?;
-        entries.sort_unstable_by_key(|&(square, _)| square);
-        fetcher.prepare(&mut entries)?;
-        Ok(Self { grid, entries, fetcher, audit })
-    }
-
-    /// The entries of one row of blocks.
-    pub fn stripe(&self, row: u64) -> &[Entry] {
-        let rest = &self.entries[self.entries.partition_point(|(square, _)| square.row < row)..];
-        &rest[..rest.partition_point(|(square, _)| square.row == row)]
+        grouped.sort_unstable_by_key(|&(square, _)| square);
+        fetcher.prepare(&mut grouped)?;
+        grouped.iter().for_each(|entry| non_zeros.add(grid, entry));
+        Ok((Self { grid, fetcher, audit, non_zeros }, sorter.finish(grouped)?))
     }
 
     pub fn load(&self, (square, record): &Entry) -> Result<MatrixBlock> {
@@ -61,25 +78,22 @@ impl Index {
     /// How many non-zeros to allocate for: the `.mtd`'s count, as far as the files could hold that
     /// many.
     pub fn expected_non_zeros(&self) -> u64 {
-        let Some(stated) = self.fetcher.data.metadata().non_zeros else {
-            return self.entries.iter().map(|entry| self.non_zeros_by_length(entry)).sum();
-        };
-        let most = self.entries.iter().map(|(_, record)| record.len_at_ratio(MAX_EXPANSION) / 8);
-        stated.min(most.fold(0, u64::saturating_add))
-    }
-
-    fn non_zeros_by_length(&self, (square, record): &Entry) -> u64 {
-        let (rows, cols) = self.grid.shape(*square);
-        let cells = rows as u64 * cols as u64;
-        if record.stored_len / 8 >= cells { cells } else { record.stored_len / 12 }
+        let stated = self.fetcher.data.metadata().non_zeros;
+        stated.map_or(self.non_zeros.if_plain, |stated| stated.min(self.non_zeros.most))
     }
 
     pub fn is_dense(&self) -> bool {
-        BlockType::choose(
-            self.grid.rows as usize,
-            self.grid.cols as usize,
-            self.expected_non_zeros(),
-        ) == BlockType::Dense
+        self.is_dense_with(self.expected_non_zeros())
+    }
+
+    /// Whether the files are long enough to prove that the matrix is dense.
+    pub fn is_stored_dense(&self) -> bool {
+        self.is_dense_with(self.non_zeros.if_plain)
+    }
+
+    fn is_dense_with(&self, non_zeros: u64) -> bool {
+        let (rows, cols) = (self.grid.rows as usize, self.grid.cols as usize);
+        self.grid.has_cells() && BlockType::choose(rows, cols, non_zeros) == BlockType::Dense
     }
 
     pub fn finish(&self) -> Result<()> {

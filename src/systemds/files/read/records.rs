@@ -1,11 +1,13 @@
 //! Finding the records of a data set's parts.
 
 use std::path::Path;
+use std::sync::Mutex;
 
+use rayon::prelude::*;
 use serde::de::DeserializeOwned;
 
-use crate::hadoop::checksum::CheckedFile;
-use crate::hadoop::sequence_file::{Compression, Position, Reader};
+use super::lock;
+use crate::hadoop::sequence_file::{CheckedFile, Compression, Position, Reader};
 use crate::systemds::files::DataSet;
 use crate::systemds::files::location::InFile;
 use crate::{Error, Result, from_slice};
@@ -62,35 +64,55 @@ impl Record {
     }
 }
 
-/// Lists the records and their keys, in the order of the files. `keep` may drop or refuse one.
-pub(super) fn scan<Key: DeserializeOwned, Kept>(
+/// Lists the records and their keys, in the order of the files. `keep` may drop or refuse one. The
+/// parts are scanned side by side, so it meets them in no fixed order.
+pub(super) fn scan<Key: DeserializeOwned, Kept: Send>(
     data: &DataSet,
-    mut keep: impl FnMut(Key, Record) -> Result<Option<Kept>>,
+    keep: impl FnMut(Key, Record) -> Result<Option<Kept>> + Send,
 ) -> Result<Vec<(Kept, Record)>> {
-    let mut records = Vec::new();
-    for (part, path) in data.parts().iter().enumerate() {
-        let mut reader = data.open_part(part)?;
-        let (compression, first) = (reader.header().compression(), records.len());
-        let scanned = reader.scan_keys(|entry| {
-            let (position, bytes) = (entry.position, entry.stored_value.unwrap_or_default());
-            let stored = match compression {
-                Compression::None => Stored::Plain(bytes.start),
-                Compression::Record(_) => Stored::Compressed,
-                Compression::Block(_) => Stored::InGroup,
-            };
-            let record = Record { part, position, stored, stored_len: bytes.end - bytes.start };
-            let key = from_slice(entry.key)
-                .map_err(|error| error.in_field("key").shifted(position.offset()))?;
-            let kept = keep(key, record).map_err(|error| error.at(position.offset()))?;
-            records.extend(kept.map(|kept| (kept, record)));
-            Ok(())
-        });
-        scanned.in_file(path)?;
-        if matches!(compression, Compression::Block(_)) {
-            let count = (records.len() - first).max(1) as u64;
-            let average = path.metadata().in_file(path)?.len().div_ceil(count);
-            records[first..].iter_mut().for_each(|(_, record)| record.stored_len = average);
-        }
+    let keep = Mutex::new(keep);
+    let parts = data.parts().par_iter().enumerate();
+    let parts: Vec<_> =
+        parts.map(|(part, path)| scan_part(data, part, &keep).in_file(path)).collect();
+    let mut parts = parts.into_iter();
+    let mut records = parts.next().transpose()?.unwrap_or_default();
+    parts.try_for_each(|part| part.map(|part| records.extend(part)))?;
+    Ok(records)
+}
+
+fn scan_part<Key: DeserializeOwned, Kept>(
+    data: &DataSet,
+    part: usize,
+    keep: &Mutex<impl FnMut(Key, Record) -> Result<Option<Kept>>>,
+) -> Result<Vec<(Kept, Record)>> {
+    /// The records that wait for one turn at the lock.
+    const TURN_LEN: usize = 256;
+    let mut reader = data.open_part(part)?;
+    let (compression, mut found, mut records) =
+        (reader.header().compression(), Vec::new(), Vec::new());
+    let mut take_turn = |found: &mut Vec<(Key, Record)>| {
+        let mut keep = lock(keep);
+        found.drain(..).try_for_each(|(key, record)| {
+            let kept = keep(key, record).map_err(|error| error.at(record.position.offset()));
+            kept.map(|kept| records.extend(kept.map(|kept| (kept, record))))
+        })
+    };
+    reader.scan_keys(|entry| {
+        let (position, bytes) = (entry.position, entry.stored_value.unwrap_or_default());
+        let stored = match compression {
+            Compression::None => Stored::Plain(bytes.start),
+            Compression::Record(_) => Stored::Compressed,
+            Compression::Block(_) => Stored::InGroup,
+        };
+        let key = from_slice(entry.key)
+            .map_err(|error| error.in_field("key").shifted(position.offset()))?;
+        found.push((key, Record { part, position, stored, stored_len: bytes.end - bytes.start }));
+        if found.len() < TURN_LEN { Ok(()) } else { take_turn(&mut found) }
+    })?;
+    take_turn(&mut found)?;
+    if matches!(compression, Compression::Block(_)) {
+        let average = data.parts()[part].metadata()?.len().div_ceil(records.len().max(1) as u64);
+        records.iter_mut().for_each(|(_, record)| record.stored_len = average);
     }
     Ok(records)
 }

@@ -8,39 +8,40 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 
 use super::fetcher::changed;
-use super::index::{Entry, Index};
+use super::index::Index;
+use super::queue::Entry;
 use super::records::batch_len;
-use crate::systemds::files::DataSet;
 use crate::systemds::matrix::Sparse;
 use crate::systemds::{MatrixBlock, SparseRows, memory};
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, Result};
 
-pub(super) fn whole(index: &Index, rows: usize, cols: usize) -> Result<MatrixBlock> {
+pub(super) fn whole(
+    index: &Index,
+    entries: &[Entry],
+    rows: usize,
+    cols: usize,
+) -> Result<MatrixBlock> {
     let mut joined = Joined::new(0, rows, index.expected_non_zeros())?;
-    for stripes in counted_stripes(index) {
+    for stripes in counted_stripes(index, entries) {
         joined.add(index, stripes?)?;
     }
     Ok(joined.finish(cols))
 }
 
-pub(in crate::systemds::files) fn sparse_rows<E: From<Error>>(
-    data: &DataSet,
+/// Hands `take` the rows of `entries`, which are whole stripes.
+pub(super) fn for_each_run<E: From<Error>>(
+    index: &Index,
+    entries: &[Entry],
     mut take: impl FnMut(u64, &SparseRows) -> Result<(), E>,
 ) -> Result<(), E> {
-    let cols = data.metadata().cols;
-    if cols > MatrixBlock::MAX_SIDE as u64 {
-        let message = format!("{cols} columns are too many for sparse rows; use matrix_blocks");
-        return Err(Error::new(ErrorKind::LimitExceeded, message).in_file(data.path()).into());
-    }
-    let index = &Index::scan(data)?;
     let join = |stripe: Stripe<'_>| {
         let (first_row, (height, _)) =
             (stripe.first_row(index), index.grid.shape(stripe.entries[0].0));
         let mut joined = Joined::new(first_row, height, stripe.non_zeros as u64)?;
         joined.add(index, vec![stripe])?;
-        Ok((first_row, joined.finish(cols as usize)))
+        Ok((first_row, joined.finish(index.grid.cols as usize)))
     };
-    for stripes in counted_stripes(index) {
+    for stripes in counted_stripes(index, entries) {
         for (first_row, band) in stripes?.into_par_iter().map(join).collect::<Result<Vec<_>>>()? {
             if band.non_zero_count() >= band.rows() as u64 {
                 take(first_row, &band.into_csr()?)?;
@@ -53,12 +54,14 @@ pub(in crate::systemds::files) fn sparse_rows<E: From<Error>>(
             }
         }
     }
-    Ok(index.finish()?)
+    Ok(())
 }
 
 /// The stripes that hold something, in order, as many at a time as make a batch.
-fn counted_stripes(index: &Index) -> impl Iterator<Item = Result<Vec<Stripe<'_>>>> {
-    let mut rest = &index.entries[..];
+fn counted_stripes<'a>(
+    index: &Index,
+    mut rest: &'a [Entry],
+) -> impl Iterator<Item = Result<Vec<Stripe<'a>>>> {
     std::iter::from_fn(move || {
         let last_row = rest[..batch_len(rest)].last()?.0.row;
         let batch = rest.split_off(..rest.partition_point(|(square, _)| square.row <= last_row))?;

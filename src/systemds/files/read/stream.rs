@@ -4,8 +4,7 @@ use std::fmt;
 use std::iter::FusedIterator;
 
 use super::audit::Audit;
-use crate::hadoop::checksum::CheckedFile;
-use crate::hadoop::sequence_file::Reader;
+use crate::hadoop::sequence_file::{CheckedFile, Reader};
 use crate::systemds::MatrixBlock;
 use crate::systemds::files::DataSet;
 use crate::systemds::files::grid::Grid;

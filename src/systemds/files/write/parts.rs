@@ -1,8 +1,9 @@
 //! The SequenceFiles of a write: one for each thread that writes at the same time.
 
+use std::cell::Cell;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
@@ -34,11 +35,10 @@ pub(super) fn for_each_task(
 pub(super) struct Parts {
     /// Before `staging`, so that the files are closed before they are removed.
     writers: Vec<Mutex<Option<Writer<File>>>>,
-    /// A thread stays with its part, so that neighbouring blocks end up together.
-    last_slots: Vec<AtomicUsize>,
     staging: Staging,
     data_type: DataType,
     compression: Compression,
+    is_shared: AtomicBool,
     has_failed: AtomicBool,
 }
 
@@ -47,10 +47,10 @@ impl Parts {
         let most = if options.single_file { 1 } else { rayon::current_num_threads() };
         let mut parts = Self {
             writers: (0..most).map(|_| Mutex::default()).collect(),
-            last_slots: (0..most).map(|_| AtomicUsize::new(0)).collect(),
             staging: Staging::new(path, data_type)?,
             data_type,
             compression: options.compression,
+            is_shared: AtomicBool::new(false),
             has_failed: AtomicBool::new(false),
         };
         parts.writers[0] = Mutex::new(Some(parts.create(0).in_file(path)?));
@@ -80,13 +80,21 @@ impl Parts {
         len: usize,
         write: impl FnOnce(&mut DataOutput<'_>) -> Result<()>,
     ) -> Result<()> {
-        let thread = rayon::current_thread_index().unwrap_or(0) % self.writers.len();
-        let last = self.last_slots[thread].load(Ordering::Relaxed);
+        thread_local! {
+            /// A thread stays with its part, so that neighbouring blocks end up together.
+            static LAST_SLOT: Cell<usize> = const { Cell::new(0) };
+        }
+        // Until a second thread comes at the same time, there is one part.
+        let last = if self.is_shared.load(Ordering::Relaxed) { LAST_SLOT.get() } else { 0 };
+        let last = last % self.writers.len();
         let mut slots = [last].into_iter().chain(0..self.writers.len());
         let free = slots.find_map(|slot| Some((slot, self.writers[slot].try_lock().ok()?)));
         let wait = || (last, self.writers[last].lock().unwrap_or_else(PoisonError::into_inner));
         let (slot, mut writer) = free.unwrap_or_else(wait);
-        self.last_slots[thread].store(slot, Ordering::Relaxed);
+        LAST_SLOT.set(slot);
+        if slot > 0 {
+            self.is_shared.store(true, Ordering::Relaxed);
+        }
         match &mut *writer {
             Some(writer) => writer.append_with(key, len, write),
             None => writer.insert(self.create(slot)?).append_with(key, len, write),

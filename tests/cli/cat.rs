@@ -55,7 +55,7 @@ fn folders_give_their_parts_in_order() {
     desk.put("job/part-r-00001", numbers(2..4));
     desk.put("job/part-r-00000", numbers(0..2));
     desk.put("job/_SUCCESS", "");
-    desk.put("job/.part-r-00000.crc", "crc\0");
+    desk.put("job/._SUCCESS.crc", "crc\0\0\0\x02\0");
     for (part, keys) in [("maps/part-0", 0..1), ("maps/part-1", 1..4), ("map", 0..4)] {
         desk.put(&format!("{part}/data"), numbers(keys));
         desk.put(&format!("{part}/index"), numbers(7..8));

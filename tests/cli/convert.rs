@@ -1,6 +1,7 @@
 use half::bf16;
 use serde_dataoutput::nd4j::{
-    ByteOrder, FlatArray, NdArray, Order, RawString, UiEvent, UiValue, read_arrays, stream,
+    ByteOrder, Codec, FlatArray, NdArray, Order, RawString, UiEvent, UiValue, binary_serde,
+    read_arrays, stream,
 };
 use serde_dataoutput::systemds::{DataSet, MatrixBlock, Releases, read_matrix};
 
@@ -72,13 +73,59 @@ fn matrices_of_any_shape_reach_systemds_from_either_order() {
             NdArray::new(&shape, cells.clone()).unwrap().into_elements(Order::ColumnMajor);
         desk.put("c.npy", npy("<i4", false, &shape, &cells));
         desk.put("f.npy", npy::<i32>(">i4", true, &shape, by_column.as_slice().unwrap()));
-        for input in ["c.npy", "f.npy"] {
+        desk.ok("convert f.npy f.nd4j --to nd4j --force");
+        for order in ["c", "f"] {
+            desk.ok(&format!("convert {order}.npy {order}.npz --force"));
+        }
+        for input in ["c.npy", "f.npy", "f.nd4j", "c.npz", "f.npz"] {
             desk.ok(&format!("convert {input} X --to systemds --force"));
             assert!(read_matrix(desk.path("X")).unwrap() == expected, "{input} {shape:?}");
         }
         desk.ok("convert X back.npy --force");
         assert!(numpy::parse::<f64>(&desk.get("back.npy")).1 == *expected.to_dense().unwrap());
     }
+}
+
+#[test]
+fn each_of_nd4js_forms_reaches_systemds() {
+    let desk = Desk::new();
+    let array = NdArray::new(&[1100, 30], Vec::from_iter(0..33_000)).unwrap();
+    let expected = MatrixBlock::from_dense(1100, 30, (0..33_000).map(f64::from).collect()).unwrap();
+    let (plain, flat) = (serde_dataoutput::to_vec(&array).unwrap(), FlatArray::new(array.clone()));
+    for bytes in [
+        Ok(plain.clone()),
+        stream::to_compressed_vec(&array, Codec::Gzip),
+        binary_serde::to_vec(&array),
+        flat.to_bytes(),
+        flat.with_byte_order(ByteOrder::LittleEndian).to_bytes(),
+    ] {
+        desk.put("a", bytes.unwrap());
+        desk.ok("convert a X --to systemds --force");
+        assert!(read_matrix(desk.path("X")).unwrap() == expected);
+    }
+    desk.put("a", [&plain[..], b"more"].concat());
+    desk.fails("convert a Y --to systemds", &["after"]);
+}
+
+#[test]
+fn an_archive_is_checked_on_its_way_to_systemds() {
+    let desk = Desk::new();
+    let mut longs = vec![1i64; 1_100_000];
+    longs[1_099_999] = i64::MAX;
+    desk.put("a.npy", npy("<i8", false, &[1, longs.len()], &longs));
+    desk.ok("convert a.npy a.npz");
+    desk.fails("convert a.npz X --to systemds", &["(0, 1099999)"]);
+
+    desk.put("a.npy", npy("<i4", false, &[1, longs.len()], &Vec::from_iter(0..1_100_000)));
+    desk.ok("convert a.npy a.npz --force");
+    desk.ok("convert a.npz X --to systemds");
+    let cells = read_matrix(desk.path("X")).unwrap().into_dense().unwrap();
+    assert!(cells.into_iter().eq((0..1_100_000).map(f64::from)));
+
+    let mut bytes = desk.get("a.npz");
+    bytes[1000] ^= 1;
+    desk.put("a.npz", bytes);
+    desk.fails("convert a.npz Y --to systemds", &["checksum"]);
 }
 
 #[test]

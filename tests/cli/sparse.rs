@@ -28,6 +28,30 @@ fn a_matrix_becomes_csr_and_comes_back() {
 }
 
 #[test]
+fn a_dense_matrix_becomes_csr_whatever_its_mtd_counts() {
+    let desk = Desk::new();
+    // Rows without zeros, and then more of the others than wait in memory.
+    let cell = |at: usize| if at > 700_000 && at.is_multiple_of(7) { 0.0 } else { at as f64 + 1.0 };
+    let matrix = MatrixBlock::from_dense(1100, 1010, (0..1100 * 1010).map(cell).collect()).unwrap();
+    write_matrix(desk.path("X"), &matrix).unwrap();
+    let (csr, mtd) = (matrix.to_csr().unwrap(), String::from_utf8(desk.get("X.mtd")).unwrap());
+    let stated = format!("\"nnz\": {}", csr.entry_count());
+    assert!(mtd.contains(&stated));
+
+    for count in [&stated, "\"nnz\": -1", "\"nnz\": 1111000"] {
+        desk.put("X.mtd", mtd.replace(&stated, count));
+        desk.ok("convert X X.npz --force");
+        let parts = std::collections::HashMap::<_, _>::from_iter(numpy::unzip(desk.get("X.npz")));
+        let indptr = numpy::parse::<i32>(&parts["indptr.npy"]).1;
+        assert!(indptr.iter().map(|&start| start as usize).eq(csr.row_starts().iter().copied()));
+        assert!(numpy::parse::<i32>(&parts["indices.npy"]).1 == csr.columns());
+        let (header, values) = numpy::parse::<f64>(&parts["data.npy"]);
+        assert!(header.contains(&format!("({},)", csr.entry_count())) && values == csr.values());
+        assert_eq!((parts.len(), desk.names().len()), (5, 3));
+    }
+}
+
+#[test]
 fn untidy_rows_mean_what_they_mean_to_scipy() {
     let desk = Desk::new();
     let data = doubles(&[1.0, 2.0, 4.0, 0.0, 5.0, -5.0, 6.0]);

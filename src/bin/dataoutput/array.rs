@@ -1,16 +1,18 @@
 //! An array from any kind of file, read a piece at a time.
 
 use std::io::Read;
+use std::path::Path;
 
 use indicatif::DecimalBytes;
 use serde_dataoutput::nd4j::{
-    Codec, DataType, Elements, Generation, Layout, NdArray, Order, RawString, stream,
+    ByteOrder, Codec, DataType, Elements, Generation, Layout, NdArray, Order, RawString, stream,
 };
 use serde_dataoutput::systemds::DataSet;
 use serde_dataoutput::{Error, ErrorKind, Result};
 
 use crate::number::{Scalar, with_scalar};
 use crate::numpy::{Csr, NpyReader};
+use crate::plain_file::PlainFile;
 use crate::progress::Progress;
 use crate::refuse;
 
@@ -30,6 +32,8 @@ pub struct Array<'a> {
     pub generation: Option<Generation>,
     pub codec: Option<Codec>,
     pub source: Source<'a>,
+    /// Another way to the elements, if there is one.
+    pub plain_file: Option<PlainFile>,
 }
 
 pub enum Source<'a> {
@@ -53,11 +57,34 @@ impl<R: Read> Pieces for stream::Reader<R> {
 
 impl<'a> Array<'a> {
     fn new(shape: &[usize], order: Order, data_type: DataType, source: Source<'a>) -> Self {
-        Self { shape: shape.to_vec(), order, data_type, generation: None, codec: None, source }
+        Self {
+            shape: shape.to_vec(),
+            order,
+            data_type,
+            generation: None,
+            codec: None,
+            source,
+            plain_file: None,
+        }
     }
 
     pub fn in_memory(array: &'a NdArray) -> Self {
         Self::new(array.shape(), array.layout().order(), array.data_type(), Source::Memory(array))
+    }
+
+    pub fn open_nd4j(path: &Path) -> Result<Self> {
+        let reader = stream::Reader::open(path)?;
+        let plain_file = reader.place_of_elements().map(|(start, order)| PlainFile {
+            path: path.into(),
+            start,
+            little_endian: order == ByteOrder::LittleEndian,
+        });
+        Ok(Self { plain_file, ..Self::from_nd4j(reader) })
+    }
+
+    pub fn open_npy(path: &Path) -> Result<Self> {
+        let reader = NpyReader::open(path)?;
+        Ok(Self { plain_file: Some(reader.plain_file(path)), ..Self::from_npy(reader.boxed()) })
     }
 
     pub fn from_nd4j(reader: stream::Reader<impl Read + 'a>) -> Self {
@@ -68,6 +95,7 @@ impl<'a> Array<'a> {
             generation: Some(reader.generation()),
             codec: reader.codec(),
             source: Source::Nd4j(Box::new(reader)),
+            plain_file: None,
         }
     }
 
@@ -91,6 +119,11 @@ impl<'a> Array<'a> {
     /// The number of elements, which for a sparse matrix can pass 64 bits.
     pub fn cells(&self) -> u128 {
         self.shape.iter().map(|&size| size as u128).product()
+    }
+
+    /// Whether the pieces come in row-major order, as those of a vector do in either.
+    pub fn is_in_rows(&self) -> bool {
+        self.order == Order::RowMajor || self.shape.iter().filter(|&&size| size > 1).count() <= 1
     }
 
     /// A bar for [`for_each_piece`](Self::for_each_piece).

@@ -6,14 +6,14 @@ use std::path::{Path, PathBuf};
 
 use serde_dataoutput::nd4j::{
     self, CompressionDescriptor, FileKind, Generation, ModelZip, NdArray, SameDiffGraph,
-    UiHistogram, UiLog, stream,
+    UiHistogram, UiLog,
 };
 use serde_dataoutput::recognise::{Format, LookAlike};
 use serde_dataoutput::systemds::{DataSet, DataType};
 use serde_dataoutput::{Error, Result};
 
 use crate::array::Array;
-use crate::numpy::{Csr, NpyReader, NpzReader};
+use crate::numpy::{Csr, NpzReader};
 use crate::refuse;
 
 pub struct Input {
@@ -141,8 +141,8 @@ impl Arrays {
         read: impl FnOnce(Array<'_>) -> Result<T>,
     ) -> Result<T> {
         match self {
-            Self::Nd4j(path) => read(Array::from_nd4j(stream::Reader::open(path)?)),
-            Self::Npy(path) => read(Array::from_npy(NpyReader::open(path)?.boxed())),
+            Self::Nd4j(path) => read(Array::open_nd4j(path)?),
+            Self::Npy(path) => read(Array::open_npy(path)?),
             Self::SystemDs(data) => read(Array::from_matrix(data)?),
             Self::Csr(csr) => read(Array::from_csr(csr)),
             Self::Model(model) => {

@@ -9,6 +9,7 @@ mod inspect;
 mod json;
 mod number;
 mod numpy;
+mod plain_file;
 mod progress;
 mod records;
 mod terminal;

@@ -7,7 +7,9 @@ use std::path::Path;
 use super::header::{Data, Header};
 use crate::io::DataInput;
 use crate::nd4j::array::PlainElements;
-use crate::nd4j::{Codec, DataType, Elements, FileKind, FlatArray, Generation, Layout, NdArray};
+use crate::nd4j::{
+    ByteOrder, Codec, DataType, Elements, FileKind, FlatArray, Generation, Layout, NdArray,
+};
 use crate::nd4j::{binary_serde, file, flat};
 use crate::{Error, ErrorKind, Result};
 
@@ -102,6 +104,28 @@ impl Reader<BufReader<File>> {
                 _ => Self::with_len(BufReader::new(file), len),
             }
         })
+    }
+
+    /// The offset in the file of the next element, and its byte order, if all that are left lie
+    /// there one after another. Several threads can then read them, in any order.
+    ///
+    /// `None` for an array that is held whole or has been read, for a pipe, and for a file with
+    /// stray bytes at its end.
+    ///
+    /// ```
+    /// use serde_dataoutput::nd4j::{ByteOrder, stream};
+    ///
+    /// let path = "tests/vectors/nd4j/stream_float.bin";
+    /// let place = stream::Reader::open(path)?.place_of_elements();
+    /// assert_eq!(place, Some((std::fs::metadata(path)?.len() - 6 * 4, ByteOrder::BigEndian)));
+    /// # Ok::<(), serde_dataoutput::Error>(())
+    /// ```
+    pub fn place_of_elements(&self) -> Option<(u64, ByteOrder)> {
+        let Source { position, len, little_endian, ends_there, failed, .. } = self.source;
+        let is_exact = len? - position == self.left as u64 * self.element_size() as u64;
+        let order = if little_endian { ByteOrder::LittleEndian } else { ByteOrder::BigEndian };
+        let is_there = !self.preloaded && !failed && self.left > 0;
+        (is_there && (is_exact || !ends_there)).then_some((position, order))
     }
 
     fn open_binary_serde(path: &Path, file: File, len: Option<u64>) -> Result<Self> {

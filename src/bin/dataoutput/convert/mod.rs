@@ -30,7 +30,11 @@ pub fn run(conversion: &Conversion) -> Result<()> {
     match target {
         Target::Npz => output.write_file(|file| {
             let mut npz = NpzWriter::new(file);
-            write_npz(&mut npz, &mut arrays, &chosen, &mut notes)?;
+            match &arrays {
+                Arrays::SystemDs(data) => numpy::write_csr(&mut npz, data, output.folder()),
+                Arrays::Csr(_) => refuse("this is SciPy's .npz already"),
+                _ => write_npz(&mut npz, &mut arrays, &chosen, &mut notes),
+            }?;
             npz.finish()
         }),
         Target::SystemDs => systemds::write(&output, &mut arrays, chosen[0]),
@@ -110,11 +114,6 @@ fn write_npz(
     chosen: &[usize],
     notes: &mut Vec<String>,
 ) -> Result<()> {
-    match arrays {
-        Arrays::SystemDs(data) => return numpy::write_csr(npz, data),
-        Arrays::Csr(_) => return refuse("this is SciPy's .npz already"),
-        _ => {}
-    }
     let all_names = arrays.names();
     let names: Vec<String> = chosen.iter().map(|&index| all_names[index].clone()).collect();
     for ((&index, name), entry) in chosen.iter().zip(&names).zip(numpy::entry_names(&names)) {

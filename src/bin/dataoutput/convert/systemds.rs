@@ -12,8 +12,12 @@ use crate::numpy::{self, Band, Csr};
 use crate::progress::Progress;
 use crate::refuse;
 
+/// An array that can be read only in order is gathered in bands of so many cells: enough to share
+/// between cores, and at most 64 MiB.
+const MIN_BAND_CELLS: usize = 1 << 20;
+const MAX_BAND_CELLS: usize = 8 << 20;
+
 pub fn write(output: &Output, arrays: &mut Arrays, index: usize) -> Result<()> {
-    let npy = if let Arrays::Npy(path) = arrays { Some(path.clone()) } else { None };
     let writer = arrays.read(index, |array| {
         let [rows, cols] = sides(&array)?;
         let options = match array.source {
@@ -21,17 +25,25 @@ pub fn write(output: &Output, arrays: &mut Arrays, index: usize) -> Result<()> {
             _ => WriteOptions::new(),
         };
         let writer = options.create_matrix(&output.path, rows as u64, cols as u64)?;
-        match (&array.source, npy) {
+        match (&array.source, &array.plain_file) {
             (Source::SystemDs(data), _) => copy_blocks(&writer, data, &array.progress()),
             (Source::Csr(csr), _) => {
                 with_scalar!(csr.data_type, T => write_csr::<T>(&writer, csr), else no_strings())
             }
-            (_, Some(npy)) => tiles::write(&writer, &npy, [rows, cols]),
-            // Blocks cut across the order of the input, so it has to be somewhere that can seek.
-            (_, None) => {
-                let npy = output.write_temporary(|file| numpy::write_npy(file, array))?;
-                tiles::write(&writer, &npy, [rows, cols])
-            }
+            _ if array.cells() == 0 => array.load().map(drop),
+            (_, Some(file)) => tiles::write(&writer, &array, file, [rows, cols]),
+            _ => match band_len(&array, [rows, cols], writer.block_size()) {
+                Some(len) => {
+                    with_scalar!(array.data_type, T => write_bands::<T>(&writer, array, cols, len), else no_strings())
+                }
+                // Blocks cut across the order of the input, so it has to be somewhere that can seek.
+                None => {
+                    let npy = output.write_temporary(|file| numpy::write_npy(file, array))?;
+                    let copy = Array::open_npy(&npy)?;
+                    let file = copy.plain_file.as_ref().expect("an .npy file is plain");
+                    tiles::write(&writer, &copy, file, [rows, cols])
+                }
+            },
         }?;
         Ok(writer)
     })?;
@@ -80,6 +92,36 @@ fn inexact(number: Number, (row, col): (usize, usize)) -> Error {
         "cell ({row}, {col}) is {number}, which would lose digits as a double, SystemDS's only type"
     );
     Error::new(ErrorKind::InvalidValue, message)
+}
+
+/// A number of cells that makes whole blocks as they come, unless that would take much memory.
+fn band_len(array: &Array<'_>, [rows, cols]: [usize; 2], side: usize) -> Option<usize> {
+    let least = if rows == 1 { side } else { rows.min(side).checked_mul(cols)? };
+    (array.is_in_rows() && least <= MAX_BAND_CELLS).then(|| MIN_BAND_CELLS.next_multiple_of(least))
+}
+
+fn write_bands<T: Scalar>(
+    writer: &MatrixWriter,
+    array: Array<'_>,
+    cols: usize,
+    band_len: usize,
+) -> Result<()> {
+    let (cells, progress) = (array.cells() as usize, array.progress());
+    let (mut band, mut written, mut filled) = (vec![0.0; band_len.min(cells)], 0, 0);
+    let cell_of = |position: usize| (position / cols, position % cols);
+    array.for_each_piece::<T>(&progress, &mut |mut piece| {
+        while !piece.is_empty() {
+            let part = piece.split_off(..piece.len().min(band.len() - filled)).unwrap_or_default();
+            to_doubles(part, &mut band[filled..], |at| cell_of(written + filled + at))?;
+            filled += part.len();
+            if filled == band.len() || written + filled == cells {
+                let (row, col) = cell_of(written);
+                writer.write_dense_at(row as u64, col as u64, cols.min(filled), &band[..filled])?;
+                written += std::mem::take(&mut filled);
+            }
+        }
+        Ok(())
+    })
 }
 
 fn copy_blocks(writer: &MatrixWriter, data: &DataSet, progress: &Progress) -> Result<()> {

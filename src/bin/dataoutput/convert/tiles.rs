@@ -1,42 +1,40 @@
-//! Cuts an `.npy` file into SystemDS's blocks on all cores, each holding about one block.
+//! Cuts a file of plain elements into SystemDS's blocks on all cores, each holding about one block.
 //!
 //! The file is a run of *lines*: its rows, or its columns if it is in Fortran order.
 
-use std::fs::File;
 use std::ops::Range;
-use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use serde_dataoutput::Result;
-use serde_dataoutput::nd4j::Order;
 use serde_dataoutput::systemds::MatrixWriter;
 
 use super::systemds::{no_strings, to_doubles};
-use crate::array::PIECE_LEN;
+use crate::array::{Array, PIECE_LEN};
 use crate::number::{Scalar, with_scalar};
-use crate::numpy::NpyReader;
-use crate::progress::Progress;
+use crate::plain_file::{PlainFile, PlainReader};
 
 /// Thin blocks are taken several at a time, until a tile has this many cells.
 const MIN_TILE_CELLS: usize = 1 << 17;
 /// Beyond this the disk sets the pace, and more threads only take memory.
 const MAX_THREADS: usize = 4;
 
-pub(super) fn write(writer: &MatrixWriter, npy: &Path, [rows, cols]: [usize; 2]) -> Result<()> {
-    let header = NpyReader::open(npy)?.header;
-    if header.layout.is_empty() {
-        return Ok(());
-    }
-    let is_transposed = !header.layout.is_contiguous(Order::RowMajor);
+/// Writes `array`, which has cells, from `file`.
+pub(super) fn write(
+    writer: &MatrixWriter,
+    array: &Array<'_>,
+    file: &PlainFile,
+    [rows, cols]: [usize; 2],
+) -> Result<()> {
+    let (data_type, is_transposed) = (array.data_type, !array.is_in_rows());
     let whole = if is_transposed { [cols, rows] } else { [rows, cols] };
     let tiling = Tiling::new(whole, writer.block_size(), is_transposed);
-    let (next, progress) = (AtomicUsize::new(0), Progress::new(header.layout.len() as u64));
+    let (next, progress) = (AtomicUsize::new(0), array.progress());
 
     let work = || {
-        let (mut reader, mut cells) = (NpyReader::open(npy)?, Vec::new());
+        let (mut reader, mut cells) = (file.open()?, Vec::new());
         while let Some(tile) = tiling.tile(next.fetch_add(1, Ordering::Relaxed)) {
             cells.resize(tile.lines.len() * tile.span.len(), 0.0);
-            with_scalar!(header.data_type, T => tiling.read::<T>(&mut reader, &tile, &mut cells), else no_strings())?;
+            with_scalar!(data_type, T => tiling.read::<T>(&mut reader, &tile, &mut cells), else no_strings())?;
             let (rows, cols) = tiling.oriented(tile.lines, tile.span);
             writer.write_dense_at(rows.start as u64, cols.start as u64, cols.len(), &cells)?;
             progress.advance(cells.len() as u64)?;
@@ -46,7 +44,7 @@ pub(super) fn write(writer: &MatrixWriter, npy: &Path, [rows, cols]: [usize; 2])
     let work_or_stop_all = || work().inspect_err(|_| next.store(tiling.len(), Ordering::Relaxed));
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     // Little data stays on one thread, and so in one file.
-    let threads = cores.min(MAX_THREADS).min(header.layout.len().div_ceil(8 * MIN_TILE_CELLS));
+    let threads = cores.min(MAX_THREADS).min((rows * cols).div_ceil(8 * MIN_TILE_CELLS));
     std::thread::scope(|scope| {
         let others = Vec::from_iter((1..threads).map(|_| scope.spawn(work_or_stop_all)));
         others.into_iter().fold(work_or_stop_all(), |outcome, other| {
@@ -103,7 +101,7 @@ impl Tiling {
     /// Fills `cells` with the tile, row by row. It goes by strips of lines that fit the cache.
     fn read<T: Scalar>(
         &self,
-        reader: &mut NpyReader<File>,
+        reader: &mut PlainReader<'_>,
         tile: &Tile,
         cells: &mut [f64],
     ) -> Result<()> {
@@ -114,8 +112,7 @@ impl Tiling {
             let (done, len) = (first - tile.lines.start, height.min(tile.lines.end - first) * span);
             let run_len = if span == self.whole[1] { len } else { span };
             for (line, run) in (first..).zip(stored[..len].chunks_mut(run_len)) {
-                reader.seek(line * self.whole[1] + tile.span.start)?;
-                reader.read_into(run)?;
+                reader.read_at(line * self.whole[1] + tile.span.start, run)?;
             }
             let cell_of = |at| self.oriented(first + at / span, tile.span.start + at % span);
             if self.is_transposed {

@@ -6,6 +6,7 @@ mod names;
 mod npy_reader;
 mod npy_writer;
 mod npz;
+mod pattern;
 
 pub use csr_reader::{Band, Csr};
 pub use csr_writer::write_csr;

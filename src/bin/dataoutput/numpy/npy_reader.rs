@@ -1,7 +1,7 @@
 //! Reads an `.npy` of numbers in bulk.
 
 use std::fs::File;
-use std::io::{Read, Seek, SeekFrom};
+use std::io::Read;
 use std::path::Path;
 
 use npyz::{DType, Endianness, NpyHeader, TypeChar, TypeStr};
@@ -11,6 +11,7 @@ use serde_dataoutput::{Error, ErrorKind, Result};
 
 use crate::array::PIECE_LEN;
 use crate::number::{NUMPY_TYPES, Scalar};
+use crate::plain_file::PlainFile;
 use crate::refuse;
 
 /// NumPy's own limit.
@@ -128,11 +129,10 @@ impl NpyReader<File> {
         Self::new(file, len)
     }
 
-    pub fn seek(&mut self, position: usize) -> Result<()> {
-        if std::mem::replace(&mut self.position, position) != position {
-            self.reader.seek(SeekFrom::Start(self.header.offset(position)))?;
-        }
-        Ok(())
+    /// The elements, given the path that was opened.
+    pub fn plain_file(&self, path: &Path) -> PlainFile {
+        let Header { start, little_endian, .. } = self.header;
+        PlainFile { path: path.into(), start, little_endian }
     }
 }
 

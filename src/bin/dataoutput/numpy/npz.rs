@@ -78,6 +78,11 @@ impl<W: Write + Seek> NpzWriter<W> {
         Ok(&mut *self.0)
     }
 
+    /// Takes back the array that is being written. The file is not cut, so more has to follow.
+    pub(super) fn discard_array(&mut self) -> Result<()> {
+        self.0.abort_file().map_err(from_zip)
+    }
+
     pub fn finish(self) -> Result<()> {
         ManuallyDrop::into_inner(self.0).finish().map(drop).map_err(from_zip)
     }

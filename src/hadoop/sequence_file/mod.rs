@@ -39,6 +39,7 @@ mod scanner;
 mod sink;
 mod source;
 mod typed;
+mod write_behind;
 mod writer;
 
 pub use super::checksum::CheckedFile;

@@ -53,13 +53,18 @@ impl Writer<File> {
     /// one. The old file's `.crc` side file goes with it, or Hadoop would refuse the new one. The
     /// [module's example](super) shows it in use.
     ///
+    /// Past the first 4 MiB a second thread does the writing, while yours encodes.
+    /// [`new`](Self::new) starts none.
+    ///
     /// # Errors
     /// If the file cannot be created, if `path` is a folder or a device, and as for [`new`](Self::new).
     pub fn create(path: impl AsRef<Path>, header: &Header) -> Result<Self> {
         let path = path.as_ref();
         let create = || {
             let (file, pending) = PendingFile::create(path)?;
-            Ok(Self { pending: Some(pending), ..Self::new(file, header)? })
+            let mut writer = Self { pending: Some(pending), ..Self::new(file, header)? };
+            writer.sink.twin = writer.sink.inner.try_clone().ok();
+            Ok(writer)
         };
         create().map_err(|error: Error| error.in_file(path))
     }

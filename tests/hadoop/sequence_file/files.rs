@@ -1,6 +1,7 @@
 //! Files by path.
 
 use std::fs;
+use std::io::Write;
 use std::path::Path;
 
 use serde_dataoutput::ErrorKind;
@@ -29,6 +30,29 @@ fn the_old_file_and_its_checksums_stay_until_the_new_one_is_finished() {
     create(&path).finish().unwrap();
     assert_eq!(entries(), 1);
     assert_eq!(raw_records(Reader::open(&path).unwrap()).unwrap(), [(vec![b'k'], vec![b'v'])]);
+}
+
+#[test]
+fn a_long_file_has_the_bytes_that_a_stream_gets() {
+    fn fill<W: Write>(mut writer: Writer<W>, on_flush: impl Fn()) -> W {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for number in 0..3000_u32 {
+            let len = if number % 700 == 699 { 1_500_000 } else { rng.usize(..6000) };
+            writer.append_raw(&number.to_be_bytes(), &vec![number as u8; len]).unwrap();
+            if number == 2500 {
+                writer.flush().unwrap();
+                on_flush();
+            }
+        }
+        writer.finish().unwrap()
+    }
+    let (folder, header) = (tempfile::tempdir().unwrap(), Header::new("Key", "Value"));
+    let path = folder.path().join("data");
+    fill(Writer::create(&path, &header).unwrap(), || {
+        let unfinished = folder.path().read_dir().unwrap().next().unwrap().unwrap().path();
+        assert_eq!(raw_records(Reader::open(unfinished).unwrap()).unwrap().len(), 2501);
+    });
+    assert!(read(&path) == fill(Writer::new(Vec::new(), &header).unwrap(), || ()));
 }
 
 #[test]

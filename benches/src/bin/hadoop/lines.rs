@@ -72,8 +72,16 @@ impl Hadoop {
 
     /// Adds Hadoop's time for `work`, which is `read` or `write`, under both of its settings.
     pub fn add_to<'t, 'a>(&self, row: harness::Row<'t, 'a>, work: &str) -> harness::Row<'t, 'a> {
-        ["tuned", "default"].into_iter().fold(row, |row, settings| {
-            row.known("Hadoop", settings, self.0.get(&format!("{work} {settings}")).copied())
-        })
+        let tuned = self.0.get(&format!("{work} tuned")).copied();
+        self.add_default_to(row.known("Hadoop", "tuned", tuned), work)
+    }
+
+    /// Only by default does Hadoop keep and check a `.crc` file.
+    pub fn add_default_to<'t, 'a>(
+        &self,
+        row: harness::Row<'t, 'a>,
+        work: &str,
+    ) -> harness::Row<'t, 'a> {
+        row.known("Hadoop", "default", self.0.get(&format!("{work} default")).copied())
     }
 }

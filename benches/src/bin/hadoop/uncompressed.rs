@@ -47,6 +47,14 @@ pub fn records(folder: &Path) {
                 .target("Hadoop", Target::Faster(3.0))
                 .run();
         }
+        if let Some(row) = table.row(format!("{} on one thread", names[0])).filter(|_| count > 20) {
+            let create = || Writer::new(File::create(scratch).unwrap(), header).unwrap();
+            hadoop
+                .add_to(row, "write")
+                .ours_timed(|| fresh(scratch, || lines::write(create(), lines)))
+                .peer_timed(FLOOR, FLOOR, || fresh(scratch, || write_file(scratch, bytes)))
+                .run();
+        }
         let half = bytes.len() as u64 / 2;
         let read_range = |bytes| lines::read_borrowed(open().range(bytes).unwrap());
         let readers: [&dyn Fn(); 5] = [
@@ -74,6 +82,12 @@ pub fn records(folder: &Path) {
                 .target("Hadoop", Target::Faster(3.0))
                 .target(PEER, Target::Faster(2.0))
                 .run();
+        }
+        if let Some(row) = table.row(format!("{} with a .crc", names[1])) {
+            let sums = folder.join(".lines.crc");
+            fs::write(&sums, checksums(bytes)).unwrap();
+            hadoop.add_default_to(row, "read").ours(readers[0]).run();
+            fs::remove_file(sums).unwrap();
         }
     }
     table.print();
@@ -124,6 +138,20 @@ fn fresh<T>(path: &Path, write: impl FnOnce() -> T) -> Duration {
     let taken = time(write);
     fs::remove_file(path).unwrap();
     taken
+}
+
+/// The side file that Hadoop writes by default.
+fn checksums(bytes: &[u8]) -> Vec<u8> {
+    let sum = |piece| {
+        let mut crc = flate2::Crc::new();
+        crc.update(piece);
+        crc.sum().to_be_bytes()
+    };
+    [*b"crc\0", 512_i32.to_be_bytes()]
+        .into_iter()
+        .chain(bytes.chunks(512).map(sum))
+        .flatten()
+        .collect()
 }
 
 fn write_file(path: &Path, bytes: &[u8]) {

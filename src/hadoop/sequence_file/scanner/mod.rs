@@ -305,7 +305,7 @@ impl<R: Read> Scanner<R> {
     }
 
     fn is_at_end(&mut self) -> Result<bool> {
-        Ok(!self.source.fill(1)?)
+        Ok(self.source.file_len == Some(self.source.position()) || !self.source.fill(1)?)
     }
 
     fn require(&mut self, len: usize, what: &str) -> Result<()> {

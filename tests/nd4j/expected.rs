@@ -1,5 +1,5 @@
 //! Compares arrays with what Java said of them. The conformance suite uses this too.
-#![allow(dead_code, reason = "each of the two test binaries uses its own part")]
+#![allow(dead_code, reason = "each test binary uses its own part")]
 
 use serde_dataoutput::io::{DataInput, DataOutput};
 use serde_dataoutput::nd4j::{DataType, Elements, Layout, NdArray, Order, RawString};

@@ -164,6 +164,11 @@ fn a_file_of_any_form_is_copied_to_a_flat_array_in_pieces() {
             fs::write(&input, bytes.unwrap()).unwrap();
             let mut reader = stream::Reader::open(&input).unwrap();
             let (data_type, shape) = (reader.data_type(), reader.layout().shape());
+            if data_type == DataType::Int {
+                let (start, byte_order) = reader.place_of_elements().unwrap();
+                let second = &fs::read(&input).unwrap()[start as usize + 4..][..4];
+                assert_eq!(second, [[0, 0, 0, 1], [1, 0, 0, 0]][byte_order as usize]);
+            }
             let file = fs::File::create(&output).unwrap();
             let mut writer =
                 stream::Writer::flat_array(file, data_type, shape, order, expected.byte_order())
@@ -182,6 +187,7 @@ fn a_file_of_any_form_is_copied_to_a_flat_array_in_pieces() {
         (compressed.codec(), compressed.generation()),
         (Some(Codec::Int8), Generation::Beta2To3)
     );
+    assert_eq!(compressed.place_of_elements(), None);
     assert_eq!(compressed.into_array().unwrap().get(&[0, 1]), Some(&15f32));
     let too_big = stream::Writer::flat_array(
         Vec::new(),

@@ -1,7 +1,7 @@
 //! Writes FlatArrays with the official builder, called in Java's order so that the bytes match.
 
 use std::borrow::Cow;
-use std::cell::RefCell;
+use std::cell::Cell;
 
 use flatbuffers::{FlatBufferBuilder, TableFinishedWIPOffset, WIPOffset};
 
@@ -42,23 +42,22 @@ pub(super) fn write_root(
     prefix: impl FnOnce(&mut DataOutput<'_>, usize) -> Result<()>,
 ) -> Result<()> {
     thread_local! {
-        static BUILDER: RefCell<FlatBufferBuilder<'static>> =
-            RefCell::new(FlatBufferBuilder::with_capacity(MAX_FRAME_LEN));
+        static SPARE: Cell<Option<Box<FlatBufferBuilder<'static>>>> = const { Cell::new(None) };
     }
     array.with_compact(|array| {
         let elements = encoding.stored(array)?;
         let len = elements.byte_len();
         check_len(len.saturating_add(MAX_FRAME_LEN))?;
-        let frame = &mut [0; MAX_FRAME_LEN];
-        let (front, back) = BUILDER.with_borrow_mut(|builder| {
-            build_frame(builder, Description::of(array, encoding), len, frame)
-        })?;
+        let mut builder = SPARE.take().unwrap_or_default();
+        let (front, back) = build_frame(&mut builder, Description::of(array, encoding), len)?;
         let total = front.len() + len + back.len();
         out.reserve(total + size_of::<u32>())?;
         prefix(out, total)?;
         out.write_all(front)?;
         encoding.write_elements(out, &elements)?;
-        out.write_all(back)
+        out.write_all(back)?;
+        SPARE.set(Some(builder));
+        Ok(())
     })
 }
 
@@ -75,9 +74,8 @@ pub(in crate::nd4j) fn frame_around(
     let len = layout.len().saturating_mul(size);
     check_len(len.saturating_add(MAX_FRAME_LEN))?;
     let encoding = Encoding { byte_order, ..Encoding::default() };
-    let (builder, frame) = (&mut FlatBufferBuilder::new(), &mut [0; MAX_FRAME_LEN]);
-    let (front, back) =
-        build_frame(builder, Description { layout, data_type, encoding }, len, frame)?;
+    let builder = &mut FlatBufferBuilder::new();
+    let (front, back) = build_frame(builder, Description { layout, data_type, encoding }, len)?;
     Ok((front.into(), back.into()))
 }
 
@@ -98,17 +96,16 @@ impl<'a> Description<'a> {
 
 /// The bytes that go before and after `len` bytes of elements.
 fn build_frame<'f>(
-    builder: &mut FlatBufferBuilder<'_>,
+    builder: &'f mut FlatBufferBuilder<'_>,
     array: Description<'_>,
     len: usize,
-    frame: &'f mut [u8],
 ) -> Result<(&'f [u8], &'f [u8])> {
     builder.reset();
     let stand_in = &[0; MAX_ALIGNMENT][..len % MAX_ALIGNMENT];
     let built = build_table(builder, array, stand_in, true)?;
     builder.finish_minimal(built.table);
-    let frame = &mut frame[..builder.finished_data().len()];
-    frame.copy_from_slice(builder.finished_data());
+    let (bytes, start) = builder.mut_finished_buffer();
+    let frame = &mut bytes[start..];
 
     // The builder counts positions from the end.
     let end = frame.len();

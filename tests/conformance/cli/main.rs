@@ -1,8 +1,16 @@
-//! The `dataoutput` command beside real NumPy and SciPy, and on files that others published.
+//! The `dataoutput` command beside real NumPy, SciPy, SystemDS and ND4J, and on files that others
+//! published.
 #![cfg(feature = "cli")]
 
 #[path = "../../support/mod.rs"]
 mod support;
+
+mod jvm;
+#[path = "../../nd4j/expected.rs"]
+mod nd4j_expected;
+#[path = "../../cli/numpy.rs"]
+#[allow(dead_code, reason = "the ordinary tests use the rest")]
+mod numpy;
 
 use std::process::Command;
 

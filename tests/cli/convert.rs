@@ -73,11 +73,12 @@ fn matrices_of_any_shape_reach_systemds_from_either_order() {
             NdArray::new(&shape, cells.clone()).unwrap().into_elements(Order::ColumnMajor);
         desk.put("c.npy", npy("<i4", false, &shape, &cells));
         desk.put("f.npy", npy::<i32>(">i4", true, &shape, by_column.as_slice().unwrap()));
+        desk.put("deflated.npz", numpy::zip(&[("a.npy", desk.get("f.npy"))]));
         desk.ok("convert f.npy f.nd4j --to nd4j --force");
         for order in ["c", "f"] {
             desk.ok(&format!("convert {order}.npy {order}.npz --force"));
         }
-        for input in ["c.npy", "f.npy", "f.nd4j", "c.npz", "f.npz"] {
+        for input in ["c.npy", "f.npy", "f.nd4j", "c.npz", "f.npz", "deflated.npz"] {
             desk.ok(&format!("convert {input} X --to systemds --force"));
             assert!(read_matrix(desk.path("X")).unwrap() == expected, "{input} {shape:?}");
         }
@@ -89,8 +90,9 @@ fn matrices_of_any_shape_reach_systemds_from_either_order() {
 #[test]
 fn each_of_nd4js_forms_reaches_systemds() {
     let desk = Desk::new();
-    let array = NdArray::new(&[1100, 30], Vec::from_iter(0..33_000)).unwrap();
-    let expected = MatrixBlock::from_dense(1100, 30, (0..33_000).map(f64::from).collect()).unwrap();
+    let array = NdArray::new(&[1100, 130], Vec::from_iter(0..143_000)).unwrap();
+    let expected =
+        MatrixBlock::from_dense(1100, 130, (0..143_000).map(f64::from).collect()).unwrap();
     let (plain, flat) = (serde_dataoutput::to_vec(&array).unwrap(), FlatArray::new(array.clone()));
     for bytes in [
         Ok(plain.clone()),
@@ -122,10 +124,14 @@ fn an_archive_is_checked_on_its_way_to_systemds() {
     let cells = read_matrix(desk.path("X")).unwrap().into_dense().unwrap();
     assert!(cells.into_iter().eq((0..1_100_000).map(f64::from)));
 
-    let mut bytes = desk.get("a.npz");
-    bytes[1000] ^= 1;
-    desk.put("a.npz", bytes);
-    desk.fails("convert a.npz Y --to systemds", &["checksum"]);
+    for fortran in [false, true] {
+        desk.put("a.npy", npy("<i4", fortran, &[30, 40], &[7; 1200]));
+        desk.ok("convert a.npy a.npz --force");
+        let mut bytes = desk.get("a.npz");
+        bytes[1000] ^= 1;
+        desk.put("a.npz", bytes);
+        desk.fails("convert a.npz Y --to systemds", &["checksum"]);
+    }
 }
 
 #[test]

@@ -78,13 +78,13 @@ impl<'a> Array<'a> {
             path: path.into(),
             start,
             little_endian: order == ByteOrder::LittleEndian,
+            is_in_archive: false,
         });
         Ok(Self { plain_file, ..Self::from_nd4j(reader) })
     }
 
     pub fn open_npy(path: &Path) -> Result<Self> {
-        let reader = NpyReader::open(path)?;
-        Ok(Self { plain_file: Some(reader.plain_file(path)), ..Self::from_npy(reader.boxed()) })
+        Ok(Self::from_npy(NpyReader::open(path)?.boxed()))
     }
 
     pub fn from_nd4j(reader: stream::Reader<impl Read + 'a>) -> Self {
@@ -101,7 +101,11 @@ impl<'a> Array<'a> {
 
     pub fn from_npy(reader: NpyReader<Box<dyn Read + 'a>>) -> Self {
         let (layout, data_type) = (reader.header.layout.clone(), reader.header.data_type);
-        Self::new(layout.shape(), layout.order(), data_type, Source::Npy(reader))
+        let plain_file = reader.plain_file.clone();
+        Self {
+            plain_file,
+            ..Self::new(layout.shape(), layout.order(), data_type, Source::Npy(reader))
+        }
     }
 
     pub fn from_matrix(data: &'a DataSet) -> Result<Self> {

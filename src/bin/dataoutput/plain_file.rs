@@ -13,6 +13,8 @@ pub struct PlainFile {
     /// Where the elements start.
     pub start: u64,
     pub little_endian: bool,
+    /// Then it has a checksum, which only reading it in order compares.
+    pub is_in_archive: bool,
 }
 
 impl PlainFile {

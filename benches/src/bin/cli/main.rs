@@ -13,7 +13,7 @@ const CELLS: usize = 125_000_000;
 const RANDOM_CELLS: usize = 500_000;
 
 /// How NumPy stores the matrix, the format that it is converted from, and the one it is converted to.
-const CONVERSIONS: [(Stored, &str, &str); 16] = [
+const CONVERSIONS: [(Stored, &str, &str); 21] = [
     (DOUBLES, "npy", "systemds"),
     (DOUBLES, "systemds", "npy"),
     (DOUBLES, "npy", "nd4j"),
@@ -29,7 +29,12 @@ const CONVERSIONS: [(Stored, &str, &str); 16] = [
     (Stored { cols: 1, ..DOUBLES }, "systemds", "npy"),
     (DOUBLES, "nd4j", "npz"),
     (DOUBLES, "systemds", "npz"),
+    (Stored { zero_share: 0.1, ..DOUBLES }, "systemds", "npz"),
     (DOUBLES, "nd4j", "systemds"),
+    (DOUBLES, "systemds", "nd4j"),
+    (DOUBLES, "npz", "systemds"),
+    (Stored { fortran: true, ..DOUBLES }, "npz", "systemds"),
+    (DOUBLES, "systemds", "systemds"),
 ];
 
 #[derive(Clone, Copy)]
@@ -37,16 +42,18 @@ struct Stored {
     descr: &'static str,
     fortran: bool,
     cols: usize,
+    zero_share: f64,
 }
 
-const DOUBLES: Stored = Stored { descr: "<f8", fortran: false, cols: 5000 };
+const DOUBLES: Stored = Stored { descr: "<f8", fortran: false, cols: 5000, zero_share: 0.0 };
 
 fn main() {
     start_up();
     let (mut speed, mut memory) = (Table::new("A 1 GB matrix"), MemoryTable::new("Memory"));
     for (stored, from, to) in CONVERSIONS {
         let order = if stored.fortran { ", Fortran" } else { "" };
-        let name = format!("{from} ({}{order}, {} wide) to {to}", stored.descr, stored.cols);
+        let zeros = if stored.zero_share > 0.0 { ", some zeros" } else { "" };
+        let name = format!("{from} ({}{order}, {} wide{zeros}) to {to}", stored.descr, stored.cols);
         if let Some(row) = speed.row(&name) {
             let (_folder, input) = prepare(stored, CELLS, from);
             row.ours_timed(|| into_fresh_folder(|output| run(&mut convert(&input, output, to))))
@@ -106,16 +113,17 @@ fn into_fresh_folder(write: impl FnOnce(&Path)) -> Duration {
     time(|| write(&folder.path().join("out")))
 }
 
-/// A matrix without zeros in `format`, and the folder that it lasts as long as.
+/// A matrix in `format`, and the folder that it lasts as long as.
 fn prepare(stored: Stored, cells: usize, format: &str) -> (tempfile::TempDir, PathBuf) {
     let folder = tempfile::tempdir().unwrap();
     let (npy, converted) = (folder.path().join("npy"), folder.path().join(format));
-    let Stored { descr, fortran, cols } = stored;
+    let Stored { descr, fortran, cols, zero_share } = stored;
     let rows = cells / cols;
     let fortran = if fortran { "True" } else { "False" };
     let header =
         format!("{{'descr': '{descr}', 'fortran_order': {fortran}, 'shape': ({rows}, {cols})}}");
     let cell = |_| match descr {
+        _ if fastrand::f64() < zero_share => [0; 8],
         "<f8" => (fastrand::f64() + 1.0).to_le_bytes(),
         ">f8" => (fastrand::f64() + 1.0).to_be_bytes(),
         _ => fastrand::i64(1..1 << 40).to_be_bytes(),

@@ -25,25 +25,12 @@ pub fn write(output: &Output, arrays: &mut Arrays, index: usize) -> Result<()> {
             _ => WriteOptions::new(),
         };
         let writer = options.create_matrix(&output.path, rows as u64, cols as u64)?;
-        match (&array.source, &array.plain_file) {
-            (Source::SystemDs(data), _) => copy_blocks(&writer, data, &array.progress()),
-            (Source::Csr(csr), _) => {
+        match &array.source {
+            Source::SystemDs(data) => copy_blocks(&writer, data, &array.progress()),
+            Source::Csr(csr) => {
                 with_scalar!(csr.data_type, T => write_csr::<T>(&writer, csr), else no_strings())
             }
-            _ if array.cells() == 0 => array.load().map(drop),
-            (_, Some(file)) => tiles::write(&writer, &array, file, [rows, cols]),
-            _ => match band_len(&array, [rows, cols], writer.block_size()) {
-                Some(len) => {
-                    with_scalar!(array.data_type, T => write_bands::<T>(&writer, array, cols, len), else no_strings())
-                }
-                // Blocks cut across the order of the input, so it has to be somewhere that can seek.
-                None => {
-                    let npy = output.write_temporary(|file| numpy::write_npy(file, array))?;
-                    let copy = Array::open_npy(&npy)?;
-                    let file = copy.plain_file.as_ref().expect("an .npy file is plain");
-                    tiles::write(&writer, &copy, file, [rows, cols])
-                }
-            },
+            _ => write_dense(&writer, array, [rows, cols], output),
         }?;
         Ok(writer)
     })?;
@@ -65,7 +52,7 @@ fn sides(array: &Array<'_>) -> Result<[usize; 2]> {
     }
 }
 
-pub(super) fn no_strings<T>() -> Result<T> {
+fn no_strings<T>() -> Result<T> {
     refuse("the array holds strings, and a SystemDS matrix holds numbers")
 }
 
@@ -92,6 +79,46 @@ fn inexact(number: Number, (row, col): (usize, usize)) -> Error {
         "cell ({row}, {col}) is {number}, which would lose digits as a double, SystemDS's only type"
     );
     Error::new(ErrorKind::InvalidValue, message)
+}
+
+fn write_dense(
+    writer: &MatrixWriter,
+    array: Array<'_>,
+    sides: [usize; 2],
+    output: &Output,
+) -> Result<()> {
+    with_scalar!(array.data_type, T => write_dense_of::<T>(writer, array, sides, output), else no_strings())
+}
+
+/// Blocks cut across the order of the cells, so it takes seeking, memory or a copy that can seek.
+fn write_dense_of<T: Scalar>(
+    writer: &MatrixWriter,
+    array: Array<'_>,
+    sides: [usize; 2],
+    output: &Output,
+) -> Result<()> {
+    let read_through = |array: Array<'_>| {
+        let progress = array.progress();
+        array.for_each_piece::<T>(&progress, &mut |_| Ok(()))
+    };
+    if array.cells() == 0 {
+        return read_through(array);
+    }
+    let is_in_rows = array.is_in_rows();
+    match (&array.plain_file, band_len(&array, sides, writer.block_size())) {
+        (Some(file), _) if !file.is_in_archive => {
+            tiles::write::<T>(writer, file, sides, is_in_rows)
+        }
+        (_, Some(len)) => write_bands::<T>(writer, array, sides[1], len),
+        (Some(file), None) => {
+            tiles::write::<T>(writer, file, sides, is_in_rows)?;
+            read_through(array)
+        }
+        (None, None) => {
+            let npy = output.write_temporary(|file| numpy::write_npy(file, array))?;
+            write_dense(writer, Array::open_npy(&npy)?, sides, output)
+        }
+    }
 }
 
 /// A number of cells that makes whole blocks as they come, unless that would take much memory.

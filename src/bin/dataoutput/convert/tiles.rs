@@ -8,33 +8,34 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use serde_dataoutput::Result;
 use serde_dataoutput::systemds::MatrixWriter;
 
-use super::systemds::{no_strings, to_doubles};
-use crate::array::{Array, PIECE_LEN};
-use crate::number::{Scalar, with_scalar};
+use super::systemds::to_doubles;
+use crate::array::PIECE_LEN;
+use crate::number::Scalar;
 use crate::plain_file::{PlainFile, PlainReader};
+use crate::progress::Progress;
 
 /// Thin blocks are taken several at a time, until a tile has this many cells.
 const MIN_TILE_CELLS: usize = 1 << 17;
 /// Beyond this the disk sets the pace, and more threads only take memory.
 const MAX_THREADS: usize = 4;
 
-/// Writes `array`, which has cells, from `file`.
-pub(super) fn write(
+/// Writes a matrix that has cells.
+pub(super) fn write<T: Scalar>(
     writer: &MatrixWriter,
-    array: &Array<'_>,
     file: &PlainFile,
     [rows, cols]: [usize; 2],
+    is_in_rows: bool,
 ) -> Result<()> {
-    let (data_type, is_transposed) = (array.data_type, !array.is_in_rows());
+    let is_transposed = !is_in_rows;
     let whole = if is_transposed { [cols, rows] } else { [rows, cols] };
     let tiling = Tiling::new(whole, writer.block_size(), is_transposed);
-    let (next, progress) = (AtomicUsize::new(0), array.progress());
+    let (next, progress) = (AtomicUsize::new(0), Progress::new((rows * cols) as u64));
 
     let work = || {
         let (mut reader, mut cells) = (file.open()?, Vec::new());
         while let Some(tile) = tiling.tile(next.fetch_add(1, Ordering::Relaxed)) {
             cells.resize(tile.lines.len() * tile.span.len(), 0.0);
-            with_scalar!(data_type, T => tiling.read::<T>(&mut reader, &tile, &mut cells), else no_strings())?;
+            tiling.read::<T>(&mut reader, &tile, &mut cells)?;
             let (rows, cols) = tiling.oriented(tile.lines, tile.span);
             writer.write_dense_at(rows.start as u64, cols.start as u64, cols.len(), &cells)?;
             progress.advance(cells.len() as u64)?;

@@ -119,6 +119,7 @@ pub struct NpyReader<R> {
     reader: R,
     /// The number of the next element.
     position: usize,
+    pub plain_file: Option<PlainFile>,
 }
 
 impl NpyReader<File> {
@@ -126,13 +127,7 @@ impl NpyReader<File> {
     pub fn open(path: &Path) -> Result<Self> {
         let file = File::open(path)?;
         let len = file.metadata()?.len();
-        Self::new(file, len)
-    }
-
-    /// The elements, given the path that was opened.
-    pub fn plain_file(&self, path: &Path) -> PlainFile {
-        let Header { start, little_endian, .. } = self.header;
-        PlainFile { path: path.into(), start, little_endian }
+        Ok(Self::new(file, len)?.lying_in(path, 0))
     }
 }
 
@@ -148,14 +143,23 @@ impl<R: Read> NpyReader<R> {
                 format!("an .npy of shape {shape:?} has {needed} bytes, but this has {len}");
             return Err(Error::new(kind, message));
         }
-        Ok(Self { header, reader, position: 0 })
+        Ok(Self { header, reader, position: 0, plain_file: None })
+    }
+
+    /// Notes that the `.npy` is in the file at `path` as it is, from `offset` on.
+    pub(super) fn lying_in(self, path: &Path, offset: u64) -> Self {
+        let Header { start, little_endian, .. } = self.header;
+        let (start, is_in_archive) = (offset + start, offset > 0);
+        let plain = PlainFile { path: path.into(), start, little_endian, is_in_archive };
+        Self { plain_file: Some(plain), ..self }
     }
 
     pub fn boxed<'a>(self) -> NpyReader<Box<dyn Read + 'a>>
     where
         R: 'a,
     {
-        NpyReader { header: self.header, reader: Box::new(self.reader), position: self.position }
+        let Self { header, reader, position, plain_file } = self;
+        NpyReader { header, reader: Box::new(reader), position, plain_file }
     }
 
     pub fn remaining(&self) -> usize {

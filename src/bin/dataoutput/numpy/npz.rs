@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::{BufReader, Read, Seek, Write};
 use std::mem::ManuallyDrop;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde_dataoutput::{Error, Result};
 use zip::result::ZipError;
@@ -16,6 +16,7 @@ use super::npy_reader::read_any_header;
 pub struct NpzReader {
     archive: ZipArchive<BufReader<File>>,
     names: Vec<String>,
+    path: PathBuf,
 }
 
 impl NpzReader {
@@ -25,7 +26,7 @@ impl NpzReader {
             let name = name.map_err(from_zip)?;
             Ok(name.strip_suffix(".npy").unwrap_or(&name).to_owned())
         });
-        Ok(Self { names: names.collect::<Result<_>>()?, archive })
+        Ok(Self { names: names.collect::<Result<_>>()?, archive, path: path.into() })
     }
 
     pub fn names(&self) -> &[String] {
@@ -39,7 +40,13 @@ impl NpzReader {
     pub fn array(&mut self, index: usize) -> Result<NpyReader<impl Read + use<'_>>> {
         let entry = self.archive.by_index(index).map_err(from_zip)?;
         let len = entry.size();
-        NpyReader::new(entry, len)
+        let is_stored = entry.compression() == CompressionMethod::Stored;
+        let start = entry.data_start().filter(|_| is_stored);
+        let reader = NpyReader::new(entry, len)?;
+        Ok(match start {
+            Some(start) => reader.lying_in(&self.path, start),
+            None => reader,
+        })
     }
 
     /// The start of an array that is one ASCII word, as bytes or as text.

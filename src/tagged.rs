@@ -72,7 +72,7 @@ pub fn serialize<T: Serialize + ?Sized, S: Serializer>(
     value: &T,
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
-    mark(Adapter::Tagged, value, serializer)
+    mark::<{ Adapter::Tagged.key() }, S>(value, serializer)
 }
 
 /// Reads a field marked `#[serde(with = "serde_dataoutput::tagged")]`.
@@ -80,7 +80,7 @@ pub fn serialize<T: Serialize + ?Sized, S: Serializer>(
 pub fn deserialize<'de, T: Deserialize<'de>, D: Deserializer<'de>>(
     deserializer: D,
 ) -> Result<T, D::Error> {
-    unmark(Adapter::Tagged, PhantomData, deserializer)
+    unmark::<{ Adapter::Tagged.key() }, D, _>(PhantomData, deserializer)
 }
 
 /// Returns `value` in the tagged encoding.

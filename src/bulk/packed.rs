@@ -1,12 +1,13 @@
 //! Slices of primitives seen as bytes, and bytes turned into primitives.
 
+use alloc::collections::{VecDeque, vec_deque};
 use alloc::vec::Vec;
 use core::any::TypeId;
 use core::mem::MaybeUninit;
 use core::{ptr, slice};
 
 use super::primitive::{Kind, Primitive, Sealed, for_each_kind};
-use super::swap;
+use super::{FixedArray, swap};
 use crate::config::NumberStyle;
 
 /// A slice of primitives with its type moved to run time, so that one routine serves them all.
@@ -31,11 +32,10 @@ impl<'a> Packed<'a> {
         Self { kind, bytes }
     }
 
-    /// `value` alone, if it is a primitive to serde: a half float is a newtype, and a level deeper.
+    /// `value` alone, if it is a primitive to serde.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn one<T: ?Sized>(value: &'a T) -> Option<Self> {
-        let is_half = |&kind: &Kind| kind == Kind::U16 && typeid::of::<T>() != TypeId::of::<u16>();
-        let kind = Kind::of::<T>().filter(|kind| !is_half(kind))?;
+        let kind = Kind::of_scalar::<T>()?;
         // SAFETY: a type with a `Kind` is that wide and has no padding.
         let bytes = unsafe { slice::from_raw_parts(ptr::from_ref(value).cast(), kind.width()) };
         Some(Self { kind, bytes })
@@ -52,6 +52,27 @@ impl<'a> Packed<'a> {
                     // SAFETY: `I` is this iterator, with a lifetime that outlives `'a`, and the
                     // iterator is covariant in it.
                     return Some(Self::of(unsafe { &*pointer }.as_slice()));
+                }
+            };
+        }
+        for_each_kind!(compare);
+        None
+    }
+
+    /// The two runs of `items`, if it is a reference to a `VecDeque` of a primitive.
+    #[inline]
+    pub(crate) fn in_deque<I: IntoIterator>(items: &'a I) -> Option<[Self; 2]> {
+        if const { size_of::<I::IntoIter>() != size_of::<vec_deque::Iter<'_, u8>>() } {
+            return None;
+        }
+        let id = typeid::of::<I>();
+        macro_rules! compare {
+            ($type:ty, $kind:ident) => {
+                if id == TypeId::of::<&'static VecDeque<$type>>() {
+                    // SAFETY: `I` is this reference, with a lifetime that outlives `'a`.
+                    let deque = unsafe { *ptr::from_ref(items).cast::<&'a VecDeque<$type>>() };
+                    let (front, back) = deque.as_slices();
+                    return Some([Self::of(front), Self::of(back)]);
                 }
             };
         }
@@ -81,6 +102,12 @@ impl<'a> Packed<'a> {
         (Self { bytes: start, ..self }, Self { bytes: rest, ..self })
     }
 
+    /// [`Packed::encode`] in Java's order, for a length that the compiler knows.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn encode_fixed(self, out: &mut [MaybeUninit<u8>]) {
+        swap::copy_fixed(self.bytes, out, swap_width(self.kind, false));
+    }
+
     /// Initialises all of `out`, which must have the size of the slice.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn encode(self, out: &mut [MaybeUninit<u8>], style: NumberStyle) {
@@ -99,24 +126,27 @@ fn encode_canonical<T: Primitive>(native: &[u8], out: &mut [MaybeUninit<u8>], st
         let mut bytes = <T as Sealed>::Bytes::default();
         bytes.as_mut().copy_from_slice(from);
         let value = T::from_wire(bytes, cfg!(target_endian = "little")).canonical();
-        swap::copy(value.to_wire(style.little_endian).as_ref(), to, 1);
+        swap::copy_fixed(value.to_wire(style.little_endian).as_ref(), to, 1);
     }
 }
 
+/// That of a primitive, or of the elements of an array of them.
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn kind_of<T>() -> Kind {
-    Kind::of::<T>().expect("only primitives are moved in bulk")
+pub(super) fn kind_of<T>() -> Kind {
+    Kind::of::<T>()
+        .or(FixedArray::<T>::new().map(|array| array.kind()))
+        .expect("only primitives are moved in bulk")
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn swap_width(kind: Kind, little_endian: bool) -> usize {
+pub(super) fn swap_width(kind: Kind, little_endian: bool) -> usize {
     if little_endian == cfg!(target_endian = "little") { 1 } else { kind.width() }
 }
 
-/// Appends the primitives that `wire` holds. Panics unless `T` has a [`Kind`].
+/// Appends the primitives that `wire` holds. Panics unless `T` is one, or an array of them.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn unpack_onto<T>(wire: &[u8], values: &mut Vec<T>, little_endian: bool) {
-    let count = wire.len() / kind_of::<T>().width();
+    let count = wire.len() / size_of::<T>();
     unpack(wire, &mut values.spare_capacity_mut()[..count], little_endian);
     // SAFETY: `unpack` initialised the next `count` elements.
     unsafe { values.set_len(values.len() + count) };

@@ -1,5 +1,6 @@
 //! The types whose bytes on the wire are their bytes in memory, in one order or the other.
 
+use core::any::TypeId;
 use core::fmt::Debug;
 
 use half::{bf16, f16};
@@ -119,13 +120,20 @@ impl Kind {
         let id = typeid::of::<T>();
         macro_rules! compare {
             ($type:ty, $kind:ident) => {
-                if id == core::any::TypeId::of::<$type>() {
+                if id == TypeId::of::<$type>() {
                     return Some(Self::$kind);
                 }
             };
         }
         for_each_kind!(compare);
         None
+    }
+
+    /// As [`Kind::of`], but for a half float, which to serde is a newtype and a level deeper.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn of_scalar<T: ?Sized>() -> Option<Self> {
+        Self::of::<T>()
+            .filter(|&kind| kind != Self::U16 || typeid::of::<T>() == TypeId::of::<u16>())
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

@@ -1,9 +1,10 @@
-//! Recognising the visitor behind `Vec<T>::deserialize`, so as to build the vector ourselves.
+//! Recognising the visitors of `Vec<T>` and `VecDeque<T>`, so as to build the vector ourselves.
 //!
 //! A visitor's result type proves nothing: a user's own visitor may return a `Vec<T>` too. So the
 //! visitor itself is compared with the one that serde hands to a probe. If serde ever changes how
 //! it reads a vector, nothing matches and the elements go one by one.
 
+use alloc::collections::VecDeque;
 use alloc::vec::Vec;
 use core::any::TypeId;
 use core::fmt;
@@ -51,32 +52,48 @@ impl<'de, E: Elements<'de>, V: Visitor<'de>> SeqAccess<'de> for Access<'_, 'de, 
     /// The first place where the element type has a name.
     #[inline]
     fn next_element<T: Deserialize<'de>>(&mut self) -> Result<Option<T>> {
-        if !(const { could_build_vec::<V>() } && is_vec_visitor::<V, T>()) {
+        if const { could_build::<V, Vec<u8>>() } && is_visitor_of::<V, Vec<T>>() {
+            // SAFETY: just checked.
+            *self.whole = Some(unsafe { as_value::<V, Vec<T>>(self.elements.all()?) });
+        } else if const { could_build::<V, VecDeque<u8>>() } && is_visitor_of::<V, VecDeque<T>>() {
+            // SAFETY: just checked.
+            *self.whole = Some(unsafe { as_value::<V, VecDeque<T>>(self.elements.all()?.into()) });
+        } else {
             return self.elements.next(PhantomData);
         }
-        let values = ManuallyDrop::new(self.elements.all::<T>()?);
-        // SAFETY: `V::Value` is `Vec<T>` but for lifetimes, as just checked. Those agree as well:
-        // only `V` has this access, and serde's visitor for `Vec<U>` asks it for a `U`.
-        *self.whole = Some(unsafe { transmute_copy::<Vec<T>, V::Value>(&values) });
         Ok(None)
     }
 
-    /// None for a `Vec`'s visitor, whose own vector is to stay empty.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn size_hint(&self) -> Option<usize> {
-        if const { could_build_vec::<V>() } { None } else { Some(self.elements.size_hint()) }
+        wants_hint::<V>().then(|| self.elements.size_hint())
     }
 }
 
-const fn could_build_vec<'de, V: Visitor<'de>>() -> bool {
-    size_of::<V>() == 0 && size_of::<V::Value>() == size_of::<Vec<u8>>()
+/// False for the visitors whose own collection is to stay empty.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(crate) const fn wants_hint<'de, V: Visitor<'de>>() -> bool {
+    !could_build::<V, Vec<u8>>() && !could_build::<V, VecDeque<u8>>()
+}
+
+const fn could_build<'de, V: Visitor<'de>, C>() -> bool {
+    size_of::<V>() == 0 && size_of::<V::Value>() == size_of::<C>()
 }
 
 /// A constant once optimised.
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn is_vec_visitor<'de, V: Visitor<'de>, T: Deserialize<'de>>() -> bool {
-    typeid::of::<V::Value>() == typeid::of::<Vec<T>>()
-        && matches!(Vec::<T>::deserialize(Probe), Err(Seen(Some(id))) if id == typeid::of::<V>())
+fn is_visitor_of<'de, V: Visitor<'de>, C: Deserialize<'de>>() -> bool {
+    typeid::of::<V::Value>() == typeid::of::<C>()
+        && matches!(C::deserialize(Probe), Err(Seen(Some(id))) if id == typeid::of::<V>())
+}
+
+/// # Safety
+/// `V` must be serde's visitor for `C`, and `C` must hold the type that `V` asked for.
+#[cfg_attr(not(debug_assertions), inline(always))]
+unsafe fn as_value<'de, V: Visitor<'de>, C>(collection: C) -> V::Value {
+    // SAFETY: `V::Value` is `C` but for lifetimes. Those agree as well: only `V` has the access, and
+    // serde's visitor for a collection of `U` asks it for a `U`.
+    unsafe { transmute_copy::<C, V::Value>(&ManuallyDrop::new(collection)) }
 }
 
 struct Probe;

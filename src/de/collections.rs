@@ -6,7 +6,7 @@ use core::marker::PhantomData;
 use serde::de::{Deserialize, DeserializeSeed, MapAccess, Visitor};
 
 use super::decoder::Decoder;
-use crate::bulk::{self, Elements, Filling, Kind};
+use crate::bulk::{self, Elements, Filling, FixedArray, Kind};
 use crate::error::{Error, Fault, Result, Step};
 use crate::io::Source;
 use crate::layout::{Frame, MaybeLayout, site};
@@ -18,7 +18,7 @@ pub(super) fn visit_sequence<'de, S: Source<'de>, V: Visitor<'de>>(
     len: usize,
     visitor: V,
 ) -> Result<V::Value> {
-    let mut elements = Counted::new(source, depth, len);
+    let mut elements = Counted::new(source, depth, len, bulk::wants_hint::<V>());
     let value = bulk::visit_elements(visitor, &mut elements)?;
     elements.finish().map(|()| value)
 }
@@ -30,7 +30,7 @@ pub(super) fn visit_map<'de, S: Source<'de>, V: Visitor<'de>>(
     len: usize,
     visitor: V,
 ) -> Result<V::Value> {
-    let mut entries = Counted::new(source, depth, len);
+    let mut entries = Counted::new(source, depth, len, true);
     let value = visitor.visit_map(&mut entries)?;
     entries.finish().map(|()| value)
 }
@@ -62,8 +62,9 @@ fn part<'de, S: Source<'de>, T: DeserializeSeed<'de>>(
 
 impl<'a, 'de, S: Source<'de>> Counted<'a, S> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn new(source: &'a mut S, depth: usize, len: usize) -> Self {
-        Self { hint: source.plausible(len, depth), source, depth, len, index: 0, start: 0 }
+    fn new(source: &'a mut S, depth: usize, len: usize, wants_hint: bool) -> Self {
+        let hint = if wants_hint { source.plausible(len, depth) } else { 0 };
+        Self { hint, source, depth, len, index: 0, start: 0 }
     }
 
     /// A visitor that stops early would leave elements to be taken for the next field.
@@ -91,7 +92,9 @@ impl<'de, S: Source<'de>> Elements<'de> for Counted<'_, S> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn all<T: Deserialize<'de>>(&mut self) -> Result<Vec<T>> {
         self.index = self.len;
-        match Kind::of::<T>() {
+        // An array is a level deeper.
+        let rows = FixedArray::<T>::new().filter(|_| self.depth > 0);
+        match Kind::of::<T>().or(rows.map(|row| row.kind())) {
             Some(kind) => self.source.array(kind, self.len),
             None => T::read_all(self.source, self.depth, self.len),
         }

@@ -8,10 +8,10 @@ use serde::de::{Deserializer, Visitor};
 
 use super::fields::{Shape, visit_fields};
 use super::{collections, variants};
-use crate::bulk::Primitive;
+use crate::bulk::{FixedArray, Primitive};
 use crate::error::{Error, Fault, Result};
 use crate::io::{Count, RawRead, Source, Text};
-use crate::layout::{Adapter, Frame, Integer, MaybeLayout, NoLayout, TAGGED_MAP, Variant};
+use crate::layout::{Adapter, Frame, Hinted, Integer, MaybeLayout, NoLayout, TAGGED_MAP, Variant};
 use crate::tagged_encoding;
 
 /// Reads one value. Usually it is two pointers, and so is passed in registers.
@@ -27,14 +27,14 @@ impl<'a, S> Decoder<'a, S> {
     pub(super) fn new(source: &'a mut S, frame: &'a mut Frame) -> Self {
         Self { source, frame, layout: NoLayout }
     }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn at<L>(self, site: L) -> Decoder<'a, S, L> {
-        Decoder { source: self.source, frame: self.frame, layout: site }
-    }
 }
 
-impl<'de, S: Source<'de>, L: MaybeLayout> Decoder<'_, S, L> {
+impl<'a, 'de, S: Source<'de>, L: MaybeLayout> Decoder<'a, S, L> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn at<N>(self, layout: N) -> Decoder<'a, S, N> {
+        Decoder { source: self.source, frame: self.frame, layout }
+    }
+
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn shown<T: Debug>(&mut self, value: T) -> T {
         if S::OBSERVED {
@@ -98,11 +98,10 @@ impl<'de, S: Source<'de>, L: MaybeLayout> Decoder<'_, S, L> {
             _ => {
                 let layout =
                     self.layout.get().with(adapter, self.frame).map_err(Error::blaming_input)?;
-                visitor.visit_newtype_struct(Decoder {
-                    source: self.source,
-                    frame: self.frame,
-                    layout,
-                })
+                match Hinted::<V, L::Latest>::new(layout) {
+                    Some(hinted) => visitor.visit_newtype_struct(self.at(hinted)),
+                    None => visitor.visit_newtype_struct(self.at(layout)),
+                }
             }
         }
     }
@@ -236,6 +235,10 @@ impl<'de, S: Source<'de>, L: MaybeLayout> Deserializer<'de> for Decoder<'_, S, L
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn deserialize_tuple<V: Visitor<'de>>(self, len: usize, visitor: V) -> Result<V::Value> {
         self.layout.refuse("a tuple or an array")?;
+        if let Some(array) = FixedArray::built_by::<V>() {
+            self.frame.nested()?;
+            return self.source.fixed_array(array);
+        }
         // serde's code for an array is not inlined into ours, so it needs a cursor of its own.
         self.source.locally(|source| {
             visit_fields(

@@ -1,5 +1,7 @@
 //! The functions that read a value.
 
+use alloc::vec::Vec;
+use core::mem::needs_drop;
 #[cfg(feature = "std")]
 use std::io::Read;
 
@@ -13,7 +15,7 @@ use crate::error::{Fault, Result};
 #[cfg(feature = "std")]
 use crate::io::Stream;
 use crate::io::{DataInput, QuickSlice, Source};
-use crate::layout::{Frame, MaybeLayout, site};
+use crate::layout::{Frame, MaybeLayout, in_own_unit, site};
 
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn read<'de, T: Deserialize<'de>, S: Source<'de>>(
@@ -71,6 +73,11 @@ trait Root<'de>: Deserialize<'de> {
 }
 
 impl<'de, T: Deserialize<'de>> Root<'de> for T {}
+
+/// Whether `T` looks like a `String` or a `Vec`, which have no derived code to be near.
+const fn is_bare<T>() -> bool {
+    needs_drop::<T>() && size_of::<T>() <= size_of::<Vec<u8>>()
+}
 
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn read_whole<'de, T: Deserialize<'de>>(
@@ -137,7 +144,11 @@ fn read_in_detail<'de, T: Deserialize<'de>>(
 /// - [`Custom`](crate::ErrorKind::Custom): the type refused what it got, such as a variant index.
 #[inline]
 pub fn from_slice<'de, T: Deserialize<'de>>(bytes: &'de [u8]) -> Result<T> {
-    T::read_whole(bytes)
+    if const { is_bare::<T>() } {
+        read_whole(bytes, Config::new(), site::WHOLE)
+    } else {
+        in_own_unit(T::read_whole, bytes)
+    }
 }
 
 /// Reads a value from the start of `bytes`, and returns the rest with it.
@@ -152,7 +163,7 @@ pub fn from_slice<'de, T: Deserialize<'de>>(bytes: &'de [u8]) -> Result<T> {
 /// Those of [`from_slice`], but for trailing bytes.
 #[inline]
 pub fn take_from_slice<'de, T: Deserialize<'de>>(bytes: &'de [u8]) -> Result<(T, &'de [u8])> {
-    T::read_start(bytes)
+    in_own_unit(T::read_start, bytes)
 }
 
 /// Reads one value, and not a byte past it. Give it a buffered reader, as it reads field by field.

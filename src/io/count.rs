@@ -147,9 +147,28 @@ impl OpenCount {
         Ok(Self { form, start, size: (out.position() - start) as u8, announced })
     }
 
+    /// [`OpenCount::open`] for an output that only measures, which an `int` need not be written to.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn measure(
+        out: &mut DataOutput<'_>,
+        form: Count,
+        announced: Option<usize>,
+    ) -> Result<Self> {
+        if form != Count::INT || announced.is_none_or(|len| i32::try_from(len).is_err()) {
+            return Self::open(out, form, announced, out.config.numbers);
+        }
+        let start = out.position();
+        out.count_only(size_of::<i32>());
+        Ok(Self { form, start, size: size_of::<i32>() as u8, announced })
+    }
+
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn close(self, out: &mut DataOutput<'_>, given: usize) -> Result<()> {
-        if self.announced == Some(given) { Ok(()) } else { self.correct(out, given) }
+        if self.announced == Some(given) {
+            Ok(())
+        } else {
+            out.locally(|out| self.correct(out, given))
+        }
     }
 
     #[inline(never)]

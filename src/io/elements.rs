@@ -1,9 +1,15 @@
 //! Loops over elements that are written and read by Java's calls.
 
 use alloc::vec::Vec;
+use core::mem;
 
 use super::{DataInput, DataOutput, Source};
 use crate::error::Result;
+
+#[derive(Clone, Copy, Default)]
+pub struct ElementStart {
+    outer_has_written: bool,
+}
 
 impl DataOutput<'_> {
     /// Calls `write` for each element, with no count. An error gets the element's index.
@@ -17,16 +23,25 @@ impl DataOutput<'_> {
         mut write: impl FnMut(T, &mut Self) -> Result<()>,
     ) -> Result<()> {
         elements.into_iter().enumerate().try_for_each(|(index, element)| {
-            let start = self.position();
+            let start = self.begin_element();
             write(element, self).map_err(|error| error.in_element(index))?;
-            self.finish_element(start).map_err(|error| error.at(start))
+            self.finish_element(start).map_err(|error| error.at(self.position()))
         })
     }
 
-    /// Ends the element that began at `start`.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn finish_element(&mut self, start: u64) -> Result<()> {
-        if self.position() == start { self.config.limits.spend_empty_element() } else { Ok(()) }
+    pub(crate) fn begin_element(&mut self) -> ElementStart {
+        ElementStart { outer_has_written: mem::take(&mut self.has_written) }
+    }
+
+    /// Counts the element against the limit if it took no bytes.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn finish_element(&mut self, start: ElementStart) -> Result<()> {
+        if self.has_written {
+            return Ok(());
+        }
+        self.has_written = start.outer_has_written;
+        self.config.limits.spend_empty_element()
     }
 }
 

@@ -16,8 +16,8 @@ const SHORT: usize = 128;
 
 /// Whether the functions here are the way to read `count` elements of this kind.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) fn applies<'de>(source: &impl Source<'de>, kind: Kind, count: usize) -> bool {
-    source.is_stream() && kind != Kind::Bool && count > SHORT / kind.width()
+pub(super) fn applies<'de, T>(source: &impl Source<'de>, kind: Kind, count: usize) -> bool {
+    source.is_stream() && kind != Kind::Bool && count > SHORT / size_of::<T>()
 }
 
 /// Overwrites `values`.

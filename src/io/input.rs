@@ -265,7 +265,7 @@ impl<'a> DataInput<'a> {
     /// Fills `values` in bulk; for bytes, this is `readFully`.
     pub fn read_into<T: Primitive>(&mut self, values: &mut [T]) -> Result<()> {
         let (little_endian, mut filled) = (self.config.numbers.little_endian, 0);
-        if in_place::applies(self, Packed::new(values).kind(), values.len()) {
+        if in_place::applies::<T>(self, Packed::new(values).kind(), values.len()) {
             in_place::read_into(self, values)?;
         } else {
             self.pieces(values.len(), size_of::<T>(), |piece| {
@@ -275,8 +275,7 @@ impl<'a> DataInput<'a> {
                 Ok(())
             })?;
         }
-        let end = self.position();
-        self.observe(|observer| observer.array(end, Packed::new(values).kind()));
+        self.note_array(Packed::new(values).kind());
         Ok(())
     }
 

@@ -46,6 +46,7 @@ mod window;
 
 pub use crate::bulk::Primitive;
 pub(crate) use count::{Count, OpenCount};
+pub(crate) use elements::ElementStart;
 pub(crate) use handover::{RawRead, RawWrite};
 pub use input::DataInput;
 pub(crate) use observer::{Observer, identifier, spellings};

@@ -60,7 +60,8 @@ impl DataOutput<'_> {
         writer: W,
         write: impl FnOnce(&mut DataOutput<'_>) -> Result<T>,
     ) -> Result<T> {
-        let mut store = super::store::WriterStore::new(writer);
+        let mut inline = [core::mem::MaybeUninit::uninit(); _];
+        let mut store = super::store::WriterStore::new(writer, &mut inline);
         let (value, _) = Self::run(&mut store, false, write)?;
         store.finish()?;
         Ok(value)

@@ -4,7 +4,7 @@ use core::slice;
 
 use super::DataOutput;
 use crate::bulk::Packed;
-use crate::config::NumberStyle;
+
 use crate::error::Result;
 
 /// An output with room that is known to be there. Counting that room down here, where the compiler
@@ -39,9 +39,9 @@ impl<'a, 'o> Run<'a, 'o> {
         {
             return Some(Err(error));
         }
-        // SAFETY: `len` is within the room, and `encode` initialises all that it is given.
+        // SAFETY: `len` is within the room, and `encode_fixed` initialises all that it is given.
         unsafe {
-            value.encode(slice::from_raw_parts_mut(self.out.cursor(), len), NumberStyle::JAVA);
+            value.encode_fixed(slice::from_raw_parts_mut(self.out.cursor(), len));
             self.out.advance(len);
         }
         Some(Ok(()))

@@ -6,7 +6,7 @@ use core::fmt;
 use serde::de::Visitor;
 
 use super::{DataInput, Observer, in_place};
-use crate::bulk::{self, Kind, Primitive};
+use crate::bulk::{self, FixedArray, Kind, Primitive};
 use crate::config::Limits;
 use crate::error::{Error, Fault, Result, Step};
 
@@ -157,36 +157,55 @@ pub(crate) trait Source<'de>: Sized {
         Ok(())
     }
 
-    /// Appends `count` primitives. `T` must be of that `kind`.
+    /// Appends `count` primitives. `T` must be of that `kind`, or an array of it.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn array_onto<T>(&mut self, kind: Kind, count: usize, values: &mut Vec<T>) -> Result<()> {
         let (little_endian, is_proven, mut left) =
             (self.little_endian(), self.remaining().is_some(), count);
-        if in_place::applies(self, kind, count) {
+        if in_place::applies::<T>(self, kind, count) {
             in_place::read_onto(self, count, values)?;
         } else {
-            self.pieces(count, kind.width(), |piece| {
-                let arrived = piece.len() / kind.width();
+            self.pieces(count, size_of::<T>(), |piece| {
+                let arrived = piece.len() / size_of::<T>();
                 bulk::make_room(values, if is_proven { left } else { arrived }, left)?;
                 bulk::unpack_onto(piece, values, little_endian);
                 left -= arrived;
                 Ok(())
             })?;
         }
-        let end = self.position();
-        self.observe(|observer| observer.array(end, kind));
+        self.note_array(kind);
         Ok(())
     }
 
-    /// Reads `count` primitives. `T` must be of that `kind`.
+    /// Reads `count` primitives. `T` must be of that `kind`, or an array of it.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn array<T>(&mut self, kind: Kind, count: usize) -> Result<Vec<T>> {
-        let is_at_hand = !self.is_stream()
-            && self.remaining() >= Some((count as u64).saturating_mul(kind.width() as u64));
-        let mut values = Vec::with_capacity(if is_at_hand { count } else { 0 });
+        if self.is_stream() {
+            let mut values = Vec::new();
+            return self.array_onto(kind, count, &mut values).map(|()| values);
+        }
+        let little_endian = self.little_endian();
+        let wire = self.bytes(count.saturating_mul(size_of::<T>()))?.get();
+        let mut values = Vec::with_capacity(count);
         bulk::advise_huge_pages(values.spare_capacity_mut());
-        self.array_onto(kind, count, &mut values)?;
+        bulk::unpack_onto(wire, &mut values, little_endian);
+        self.note_array(kind);
         Ok(values)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn fixed_array<A>(&mut self, array: FixedArray<A>) -> Result<A> {
+        let (kind, little_endian) = (array.kind(), self.little_endian());
+        let value = array.unpack(self.bytes(size_of::<A>())?.get(), little_endian);
+        self.note_array(kind);
+        Ok(value)
+    }
+
+    /// Tells the observer of the array that was just read.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn note_array(&mut self, kind: Kind) {
+        let end = self.position();
+        self.observe(|observer| observer.array(end, kind));
     }
 
     /// Gives `visitor` the next `len` bytes, borrowed if the source allows it.

@@ -31,6 +31,8 @@ pub struct DataOutput<'a> {
     /// The position of the window's end.
     end: u64,
     outlet: NonNull<Outlet<'a>>,
+    /// Whether the current element has bytes. Positions would tell too, but not the compiler.
+    pub(super) has_written: bool,
     /// The store keeps no bytes, so the position may move on without any.
     measuring: bool,
     pub(crate) config: Config,
@@ -88,6 +90,7 @@ impl<'a> DataOutput<'a> {
             at: window.cast(),
             room: window.len(),
             end: window.len() as u64,
+            has_written: false,
             outlet: NonNull::from(&mut outlet),
             measuring,
             config: Config::new(),
@@ -103,9 +106,13 @@ impl<'a> DataOutput<'a> {
         Ok((value, position))
     }
 
+    /// Runs `write` on a copy, which then takes this one's place. A loop can keep the copy in
+    /// registers, and a rare call that is given one leaves the original in them.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn local(&mut self) -> Local<'_, 'a> {
-        Local { out: Self { ..*self }, home: self }
+    pub(crate) fn locally<T>(&mut self, write: impl FnOnce(&mut Self) -> T) -> T {
+        let copy = &mut Self { ..*self };
+        let local = Local { copy, home: self };
+        write(local.copy)
     }
 
     /// How many bytes have been written.
@@ -169,6 +176,7 @@ impl<'a> DataOutput<'a> {
     pub(super) unsafe fn advance(&mut self, len: usize) {
         // SAFETY: the caller's promise.
         (self.at, self.room) = unsafe { (self.at.add(len), self.room.unchecked_sub(len)) };
+        self.has_written |= len > 0;
     }
 
     /// Lends `fill` the next `len` bytes, and takes them as written if it returns true.
@@ -221,7 +229,7 @@ impl<'a> DataOutput<'a> {
         if values.native_bytes().len() <= self.room {
             self.put_whole(values)
         } else {
-            self.put_pieces(values)
+            self.locally(|out| out.put_pieces(values))
         }
     }
 
@@ -231,7 +239,7 @@ impl<'a> DataOutput<'a> {
         if self.measuring
             || (values.kind().width() == Kind::U8.width() && self.committed_store()?.pass(bytes)?)
         {
-            self.end += bytes.len() as u64;
+            self.pass_over(bytes.len());
             return Ok(());
         }
         while values.len() > 0 {
@@ -275,7 +283,7 @@ impl<'a> DataOutput<'a> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn is_measuring(&self) -> bool {
+    pub(crate) fn is_measuring(&self) -> bool {
         self.measuring
     }
 
@@ -283,7 +291,13 @@ impl<'a> DataOutput<'a> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn count_only(&mut self, len: usize) {
         assert!(self.measuring);
+        self.pass_over(len);
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn pass_over(&mut self, len: usize) {
         self.end += len as u64;
+        self.has_written |= len > 0;
     }
 
     /// One check for a whole struct, after which the compiler drops those of its fields. To keep
@@ -332,15 +346,15 @@ impl<'a> DataOutput<'a> {
     }
 }
 
-/// An output moved into a local, where it can stay in registers, until this is dropped.
-pub(crate) struct Local<'h, 'a> {
-    pub(crate) out: DataOutput<'a>,
+/// Takes the copy home, after a panic too.
+struct Local<'h, 'a> {
+    copy: &'h mut DataOutput<'a>,
     home: &'h mut DataOutput<'a>,
 }
 
 impl Drop for Local<'_, '_> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn drop(&mut self) {
-        *self.home = DataOutput { ..self.out };
+        *self.home = DataOutput { ..*self.copy };
     }
 }

@@ -64,6 +64,15 @@ macro_rules! adapters {
                 None
             }
 
+            /// The first in a set of bits. Unlike a table, this is clear to the compiler from some of them.
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            pub(super) fn first_of(set: u32) -> Option<Self> {
+                $(if set & Self::$adapter.bit() != 0 {
+                    return Some(Self::$adapter);
+                })*
+                None
+            }
+
             pub(super) const fn name(self) -> &'static str {
                 match self {
                     $(Self::$adapter => $name,)*
@@ -112,15 +121,27 @@ adapters! {
 }
 
 impl Adapter {
+    /// Those under which a layout can have its `known_len`.
+    pub(super) const KNOWING_A_LENGTH: u32 =
+        Self::SameLen.bit() | Self::Product.bit() | Self::NullAsMinusOne.bit();
+
+    /// The letter that stands for it in a type.
+    pub(crate) const fn key(self) -> char {
+        (b'A' + self as u8) as char
+    }
+
+    pub(crate) const fn from_key(key: char) -> Self {
+        Self::ALL[key as usize - 'A' as usize]
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn bit_of_key(key: u8) -> u32 {
+        1_u32.unbounded_shl(key.wrapping_sub(b'A').into())
+    }
+
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) const fn bit(self) -> u32 {
         1 << self as u32
-    }
-
-    /// The first in a set of bits.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn first_of(set: u32) -> Option<Self> {
-        Self::ALL.get(set.trailing_zeros() as usize).copied()
     }
 
     #[cold]

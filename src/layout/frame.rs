@@ -25,6 +25,12 @@ impl Frame {
         one_deeper(self.depth).map(Self::new)
     }
 
+    /// Always true. The compiler knows that only where the frame was made or last moved on.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn is_valid(&self) -> bool {
+        self.recent_dims.leading_zeros() > 0
+    }
+
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn next_field(&mut self) {
         self.recent_dims >>= 1;

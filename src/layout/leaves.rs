@@ -33,6 +33,7 @@ impl Layout {
             Some(Adapter::LenI64) => Count::I64,
             Some(Adapter::LenVInt) => Count::VInt,
             Some(Adapter::LenVarint) => Count::Varint,
+            Some(Adapter::Uuid) => Count::Shared(16),
             _ => default,
         };
         match self.known_len {
@@ -179,7 +180,9 @@ impl Layout {
             (Some(null), _) if self.in_option => {
                 return Err(null.misapplied("an option in an option"));
             }
-            (Some(Adapter::NullAsMinusOne), Some(count)) if self.known_len.is_some() => {
+            (Some(Adapter::NullAsMinusOne), Some(count))
+                if self.known_len.is_some() || count == Adapter::Uuid =>
+            {
                 return Err(
                     Fault::Contradiction(Adapter::NullAsMinusOne.name(), count.name()).into()
                 );

@@ -5,16 +5,18 @@
 
 mod adapter;
 mod frame;
+mod hint;
 mod leaves;
 
 pub(crate) use adapter::Adapter;
 use adapter::Aspect;
 pub(crate) use frame::{Frame, one_deeper};
+pub(crate) use hint::{Hinted, Marked};
 pub(crate) use leaves::{Integer, Variant};
 
-use crate::error::{Fault, Result};
+use crate::error::{Error, Fault, Result};
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) struct Layout {
     /// A set of [`Adapter::bit`]s, with at most one of each aspect.
     adapters: u32,
@@ -31,6 +33,8 @@ pub(crate) trait MaybeLayout: Copy {
     const PRESENT: bool;
     /// The value is all that a fixed buffer is to hold.
     const FILLS_SLICE: bool = false;
+    /// The type that names the latest adapter: see [`Hinted`].
+    type Latest: ?Sized;
 
     fn get(self) -> Layout;
     fn from(layout: Layout) -> Self;
@@ -49,6 +53,12 @@ pub(crate) trait MaybeLayout: Copy {
 #[derive(Clone, Copy)]
 pub(crate) struct NoLayout<const SITE: u8 = 0>;
 
+/// Calls such a method through a pointer, or rustc would inline a short one into its caller's unit.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(crate) fn in_own_unit<A, R>(method: fn(A) -> R, argument: A) -> R {
+    method(argument)
+}
+
 /// See [`NoLayout`].
 pub(crate) mod site {
     use super::NoLayout;
@@ -66,6 +76,7 @@ pub(crate) mod site {
 impl<const SITE: u8> MaybeLayout for NoLayout<SITE> {
     const PRESENT: bool = false;
     const FILLS_SLICE: bool = SITE == site::FIXED_BUFFER_NUMBER;
+    type Latest = ();
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn get(self) -> Layout {
@@ -80,6 +91,7 @@ impl<const SITE: u8> MaybeLayout for NoLayout<SITE> {
 
 impl MaybeLayout for Layout {
     const PRESENT: bool = true;
+    type Latest = ();
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn get(self) -> Layout {
@@ -111,7 +123,7 @@ impl Layout {
         self.known_len = match adapter {
             Adapter::SameLen => Some(frame.sequence_len()?),
             Adapter::Product => Some(frame.product()?),
-            Adapter::Uuid => Some(16),
+
             _ => self.known_len,
         };
         Ok(self)
@@ -139,10 +151,7 @@ impl Layout {
         for &aspect in allowed {
             stray = stray.without(aspect);
         }
-        match Adapter::first_of(stray.adapters) {
-            Some(adapter) => Err(adapter.misapplied(found)),
-            None => Ok(()),
-        }
+        if stray.adapters == 0 { Ok(()) } else { Err(first_misapplied(stray.adapters, found)) }
     }
 
     /// The layout of a newtype's or an option's content.
@@ -150,6 +159,11 @@ impl Layout {
     pub(crate) fn pass_into(self, found: &'static str) -> Result<Self> {
         self.of(Aspect::Dim).map_or(Ok(self), |dim| Err(dim.misapplied(found)))
     }
+}
+
+#[cold]
+fn first_misapplied(adapters: u32, found: &'static str) -> Error {
+    Adapter::first_of(adapters).expect("the set is not empty").misapplied(found)
 }
 
 /// The count that no collection has. It says that a map in the tagged encoding follows, which is

@@ -4,12 +4,13 @@ use alloc::vec::Vec;
 
 use serde::ser::{self, Serialize};
 
+use super::elements::{Element, write_part};
 use super::encoder::Encoder;
 use super::mode::{Mode, WrittenField, WrittenStruct};
 
 use crate::error::{Error, Fault, Result, Step};
-use crate::io::{Count, DataOutput, OpenCount, Run};
-use crate::layout::{Frame, LONG_TUPLE, MaybeLayout, site};
+use crate::io::{Count, DataOutput, ElementStart, OpenCount, Run};
+use crate::layout::{Frame, LONG_TUPLE, site};
 use crate::tagged_encoding::OutermostMap;
 
 /// The fields of a struct, tuple or variant.
@@ -66,12 +67,12 @@ impl<'a, 'o, M: Mode> Fields<'a, 'o, M> {
             return written;
         }
         let (out, frame) = (self.run.out(), &mut self.frame);
-        let start = out.position();
+        let start = self.is_long.then(|| out.begin_element());
         value.serialize(Encoder::new(out, frame, self.mode)).map_err(|error| match name {
             Some(name) => in_named_field(error, name),
             None => in_position(error, position),
         })?;
-        if self.is_long { out.finish_element(start) } else { Ok(()) }
+        start.map_or(Ok(()), |start| out.finish_element(start))
     }
 }
 
@@ -158,33 +159,35 @@ impl<'a, 'o, M: Mode> Sequence<'a, 'o, M> {
         len: Option<usize>,
     ) -> Result<Self> {
         let depth = parent.nested()?.depth;
-        let count = OpenCount::open(out, count, len, M::style(out))?;
-        if !M::COUNTS_ONLY {
+        let count = if M::COUNTS_ONLY {
+            OpenCount::measure(out, count, len)?
+        } else {
+            let count = OpenCount::open(out, count, len, M::style(out))?;
             out.expect_elements(len.unwrap_or(0))?;
-        }
+            count
+        };
         Ok(Self { out, parent, depth, mode, count, given: 0 })
     }
 
     /// Writes `items` and ends the sequence.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn write_elements<I: Iterator<Item: Serialize>>(mut self, items: I) -> Result<()> {
-        self.given = I::Item::write_all(items, self.out, self.depth, self.mode)?;
+        self.given = if M::COUNTS_ONLY {
+            I::Item::measure_all(items, self.out, self.depth, self.mode)
+        } else {
+            I::Item::write_all(items, self.out, self.depth, self.mode)
+        }?;
         ser::SerializeSeq::end(self)
     }
 
     /// Writes `entries` and ends the map.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn write_entries(
-        mut self,
-        entries: impl Iterator<Item = (impl Serialize, impl Serialize)>,
+    pub(super) fn write_entries<K: Serialize>(
+        self,
+        entries: impl Iterator<Item = (K, impl Serialize)>,
     ) -> Result<()> {
-        for (key, value) in entries {
-            let start = self.out.position();
-            self.part(&key)?;
-            self.part(&value)?;
-            self.finish_element(start)?;
-        }
-        self.count.close(self.out, self.given)
+        let given = K::write_all_entries(entries, self.out, self.depth, self.mode)?;
+        self.count.close(self.out, given)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -194,49 +197,11 @@ impl<'a, 'o, M: Mode> Sequence<'a, 'o, M> {
 
     /// Ends the element that began at `start`.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn finish_element(&mut self, start: u64) -> Result<()> {
+    fn finish_element(&mut self, start: ElementStart) -> Result<()> {
         self.given += 1;
         self.out.finish_element(start)
     }
 }
-
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn write_part<T: Serialize + ?Sized>(
-    value: &T,
-    out: &mut DataOutput<'_>,
-    depth: usize,
-    mode: impl Mode,
-    index: usize,
-    site: impl MaybeLayout,
-) -> Result<()> {
-    value
-        .serialize(Encoder::new(out, &mut Frame::new(depth), mode).at(site))
-        .map_err(|error| error.in_element(index))
-}
-
-/// A trait, for the reason that `layout::NoLayout` gives.
-trait Element: Serialize + Sized {
-    /// Returns how many there were.
-    #[inline(never)]
-    fn write_all(
-        items: impl Iterator<Item = Self>,
-        out: &mut DataOutput<'_>,
-        depth: usize,
-        mode: impl Mode,
-    ) -> Result<usize> {
-        let mut local = out.local();
-        let (out, mut given) = (&mut local.out, 0);
-        for item in items {
-            let start = out.position();
-            write_part(&item, out, depth, mode, given, site::ELEMENT)?;
-            out.finish_element(start)?;
-            given += 1;
-        }
-        Ok(given)
-    }
-}
-
-impl<T: Serialize> Element for T {}
 
 impl<M: Mode> ser::SerializeSeq for Sequence<'_, '_, M> {
     type Ok = ();
@@ -244,7 +209,7 @@ impl<M: Mode> ser::SerializeSeq for Sequence<'_, '_, M> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize_element<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<()> {
-        let start = self.out.position();
+        let start = self.out.begin_element();
         self.part(value)?;
         self.finish_element(start)
     }
@@ -258,7 +223,7 @@ impl<M: Mode> ser::SerializeSeq for Sequence<'_, '_, M> {
 
 /// A map with a count, or a struct with `flatten`.
 pub enum Map<'a, 'o, M> {
-    Counted { entries: Sequence<'a, 'o, M>, entry_start: u64 },
+    Counted { entries: Sequence<'a, 'o, M>, entry_start: ElementStart },
     Tagged(OutermostMap<'a, 'o>),
 }
 
@@ -270,7 +235,7 @@ impl<M: Mode> ser::SerializeMap for Map<'_, '_, M> {
     fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Result<()> {
         match self {
             Self::Counted { entries, entry_start } => {
-                *entry_start = entries.out.position();
+                *entry_start = entries.out.begin_element();
                 entries.part(key)
             }
             Self::Tagged(map) => map.serialize_key(key),

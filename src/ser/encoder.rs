@@ -5,11 +5,14 @@ use core::mem;
 use serde::ser::{Serialize, Serializer};
 
 use super::compound::{Fields, Map, Sequence};
+use super::late::late;
 use super::mode::Mode;
 use crate::bulk::{Packed, Primitive, exact_len};
 use crate::error::{Error, Fault, Result};
-use crate::io::{Count, DataOutput, RawWrite, Run, count_utf, write_utf};
-use crate::layout::{Adapter, Frame, Integer, MaybeLayout, NoLayout, TAGGED_MAP, Variant, site};
+use crate::io::{Count, DataOutput, ElementStart, RawWrite, Run, count_utf, write_utf};
+use crate::layout::{
+    Adapter, Frame, Hinted, Integer, MaybeLayout, NoLayout, TAGGED_MAP, Variant, site,
+};
 use crate::tagged_encoding;
 
 /// Writes one value. Usually it is two pointers, and so is passed in registers.
@@ -26,14 +29,14 @@ impl<'a, 'o, M> Encoder<'a, 'o, M> {
     pub(super) fn new(out: &'a mut DataOutput<'o>, frame: &'a mut Frame, mode: M) -> Self {
         Self { out, frame, mode, layout: NoLayout }
     }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn at<L>(self, site: L) -> Encoder<'a, 'o, M, L> {
-        Encoder { out: self.out, frame: self.frame, mode: self.mode, layout: site }
-    }
 }
 
 impl<'a, 'o, M: Mode, L: MaybeLayout> Encoder<'a, 'o, M, L> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn at<N>(self, layout: N) -> Encoder<'a, 'o, M, N> {
+        Encoder { out: self.out, frame: self.frame, mode: self.mode, layout }
+    }
+
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn number<T: Primitive>(&mut self, value: T) -> Result<()> {
         if M::COUNTS_ONLY {
@@ -63,18 +66,22 @@ impl<'a, 'o, M: Mode, L: MaybeLayout> Encoder<'a, 'o, M, L> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn packed(self, values: Packed<'_>, found: &'static str) -> Result<()> {
+    fn packed<const N: usize>(self, parts: [Packed<'_>; N], found: &'static str) -> Result<()> {
         let count = self.count(found)?;
-        let size = size_of::<i32>() + values.native_bytes().len();
-        self.layout.get().note_sequence(self.frame, values.len());
-        if M::COUNTS_ONLY && !L::PRESENT && i32::try_from(values.len()).is_ok() {
+        let len = parts.iter().map(|part| part.len()).sum();
+        let size = size_of::<i32>() + len * parts[0].kind().width();
+        self.layout.get().note_sequence(self.frame, len);
+        if M::COUNTS_ONLY && !L::PRESENT && i32::try_from(len).is_ok() {
             self.out.count_only(size);
             return Ok(());
         }
         // One allocation for the count and the elements.
         self.out.reserve(size)?;
-        count.write(self.out, values.len(), M::style(self.out))?;
-        self.out.put_packed(values)
+        count.write(self.out, len, M::style(self.out))?;
+        for part in parts {
+            self.out.put_packed(part)?;
+        }
+        Ok(())
     }
 
     /// Writes what comes before an option's content, and returns the content's layout.
@@ -143,12 +150,10 @@ impl<'a, 'o, M: Mode, L: MaybeLayout> Encoder<'a, 'o, M, L> {
             }
             _ => {
                 let layout = self.layout.get().with(adapter, self.frame)?;
-                value.serialize(Encoder {
-                    out: self.out,
-                    frame: self.frame,
-                    mode: self.mode,
-                    layout,
-                })
+                match Hinted::<T, L::Latest>::new(layout) {
+                    Some(hinted) => value.serialize(self.at(hinted)),
+                    None => value.serialize(self.at(layout)),
+                }
             }
         }
     }
@@ -233,7 +238,7 @@ impl<'a, 'o, M: Mode, L: MaybeLayout> Serializer for Encoder<'a, 'o, M, L> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize_bytes(self, value: &[u8]) -> Result<()> {
-        self.packed(Packed::new(value), "bytes")
+        self.packed([Packed::new(value)], "bytes")
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -277,17 +282,24 @@ impl<'a, 'o, M: Mode, L: MaybeLayout> Serializer for Encoder<'a, 'o, M, L> {
         index: u32,
         variant: &'static str,
     ) -> Result<()> {
-        /// Derive calls this from an arm for each variant. While it is a call, the arms merge into
-        /// one; inlined, they would be a jump that the processor cannot predict.
-        #[inline(never)]
-        fn write_index<M: Mode>(out: &mut DataOutput<'_>, index: u32) -> Result<()> {
-            out.write_styled(index, M::style(out))
+        let always = self.frame.is_valid();
+        if M::COUNTS_ONLY || i32::try_from(index).is_err() {
+            self.variant(index, variant)
+        } else if L::PRESENT {
+            late(
+                always,
+                (&mut self, index),
+                #[cfg_attr(not(debug_assertions), inline(always))]
+                move |(encoder, index)| encoder.variant(index, variant),
+            )
+        } else {
+            late(
+                always,
+                self.out,
+                #[cfg_attr(not(debug_assertions), inline(always))]
+                move |out| out.write_styled(index, M::style(out)),
+            )
         }
-
-        if L::PRESENT || M::COUNTS_ONLY || i32::try_from(index).is_err() {
-            return self.variant(index, variant);
-        }
-        write_index::<M>(self.out, index)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -349,10 +361,14 @@ impl<'a, 'o, M: Mode, L: MaybeLayout> Serializer for Encoder<'a, 'o, M, L> {
 
     #[inline]
     fn collect_seq<I: IntoIterator<Item: Serialize>>(self, items: I) -> Result<()> {
+        if let Some(halves) = Packed::in_deque(&items) {
+            self.frame.nested()?;
+            return self.packed(halves, "a sequence");
+        }
         let items = items.into_iter();
         if let Some(values) = Packed::behind(&items) {
             self.frame.nested()?;
-            return self.packed(values, "a sequence");
+            return self.packed([values], "a sequence");
         }
         self.serialize_seq(exact_len(&items))?.write_elements(items)
     }
@@ -362,7 +378,7 @@ impl<'a, 'o, M: Mode, L: MaybeLayout> Serializer for Encoder<'a, 'o, M, L> {
         if len.is_some() {
             return self
                 .sequence(len, "a map")
-                .map(|entries| Map::Counted { entries, entry_start: 0 });
+                .map(|entries| Map::Counted { entries, entry_start: ElementStart::default() });
         }
         self.layout.refuse("a struct with `flatten`")?;
         self.number(TAGGED_MAP)?;

@@ -10,7 +10,7 @@ use super::mode::{Configured, Counting, Java, Mode};
 use crate::config::{Config, NumberStyle};
 use crate::error::Result;
 use crate::io::DataOutput;
-use crate::layout::{Frame, MaybeLayout, site};
+use crate::layout::{Frame, MaybeLayout, in_own_unit, site};
 
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn write<T: Serialize + ?Sized>(
@@ -35,6 +35,10 @@ trait Root: Serialize {
         DataOutput::to_slice(buffer, |out| write(out, self, Java, site::FIXED_BUFFER))
     }
 
+    fn measure(&self) -> Result<usize> {
+        DataOutput::measure(|out| write(out, self, Counting, site::WHOLE))
+    }
+
     #[cfg(feature = "std")]
     fn write_to_writer(&self, writer: impl std::io::Write) -> Result<()> {
         DataOutput::to_writer(writer, |out| write(out, self, Java, site::STREAM))
@@ -43,12 +47,13 @@ trait Root: Serialize {
 
 impl<T: Serialize + ?Sized> Root for T {}
 
-/// A small value that owns nothing has about its own size, and need not wait for the cold path.
+/// Room for a small value, so that it need not wait for the cold path. One that owns memory is
+/// taken to own about its size again; a bare collection may be huge, and will ask for what it needs.
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn vec_for<T: ?Sized>(value: &T) -> Vec<u8> {
-    const SMALL: usize = 128;
-    let is_small = !needs_drop::<T>() && size_of_val(value) <= SMALL / 2;
-    Vec::with_capacity(if is_small { SMALL } else { 0 })
+    let size = size_of_val(value);
+    let is_bare = needs_drop::<T>() && size <= size_of::<Vec<u8>>();
+    Vec::with_capacity(if is_bare || size > 256 { 0 } else { 2 * size + 64 })
 }
 
 /// Returns the bytes that Java would write for `value`.
@@ -140,7 +145,7 @@ pub fn to_writer<W: std::io::Write, T: Serialize + ?Sized>(writer: W, value: &T)
 /// Those of [`to_vec`].
 #[inline]
 pub fn serialized_size<T: Serialize + ?Sized>(value: &T) -> Result<usize> {
-    Config::new().serialized_size(value)
+    in_own_unit(T::measure, value)
 }
 
 impl Config {

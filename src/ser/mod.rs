@@ -1,8 +1,10 @@
 //! Writing the plain encoding.
 
 mod compound;
+mod elements;
 mod encoder;
 mod entry;
+mod late;
 mod mode;
 mod serializer;
 

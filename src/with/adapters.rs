@@ -15,7 +15,7 @@ macro_rules! markers {
             where
                 T: Serialize,
             {
-                mark(Adapter::$type, &Under::<A, T>::new(value), serializer)
+                mark::<{ Adapter::$type.key() }, S>(Under::<A, T>::new(value), serializer)
             }
 
             #[cfg_attr(not(debug_assertions), inline(always))]
@@ -23,7 +23,7 @@ macro_rules! markers {
             where
                 T: Deserialize<'de>,
             {
-                unmark(Adapter::$type, Seed::<A, T>::NEW, deserializer)
+                unmark::<{ Adapter::$type.key() }, D, _>(Seed::<A, T>::NEW, deserializer)
             }
         }
 
@@ -31,7 +31,7 @@ macro_rules! markers {
         impl<T: ?Sized, A: serde_with::SerializeAs<T>> serde_with::SerializeAs<T> for $type<A> {
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn serialize_as<S: Serializer>(value: &T, serializer: S) -> Result<S::Ok, S::Error> {
-                mark(Adapter::$type, &serde_with::ser::SerializeAsWrap::<T, A>::new(value), serializer)
+                mark::<{ Adapter::$type.key() }, S>(serde_with::ser::SerializeAsWrap::<T, A>::new(value), serializer)
             }
         }
 
@@ -39,7 +39,7 @@ macro_rules! markers {
         impl<'de, T, A: serde_with::DeserializeAs<'de, T>> serde_with::DeserializeAs<'de, T> for $type<A> {
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn deserialize_as<D: Deserializer<'de>>(deserializer: D) -> Result<T, D::Error> {
-                unmark(Adapter::$type, super::marker::SeedAs::<A, T>::NEW, deserializer)
+                unmark::<{ Adapter::$type.key() }, D, _>(super::marker::SeedAs::<A, T>::NEW, deserializer)
             }
         }
     )*};

@@ -8,6 +8,8 @@ use serde::{Deserializer, Serialize, Serializer, de, ser};
 use super::marker::{Form, TwoForms};
 use crate::layout::Adapter;
 
+type Forms<J, O> = TwoForms<{ Adapter::EpochMillis.key() }, J, O>;
+
 /// [`epoch_millis`] as a type, for `serde_as`.
 #[derive(Debug)]
 pub enum EpochMillis {}
@@ -19,18 +21,15 @@ pub mod epoch_millis {
     use super::*;
 
     /// Writes the field.
+    #[inline]
     pub fn serialize<S: Serializer>(time: &SystemTime, serializer: S) -> Result<S::Ok, S::Error> {
-        TwoForms { adapter: Adapter::EpochMillis, java: Millis(*time), other: time }
-            .write(serializer)
+        Forms { java: Millis(*time), other: time }.write(serializer)
     }
 
     /// Reads the field.
+    #[inline]
     pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<SystemTime, D::Error> {
-        let forms = TwoForms {
-            adapter: Adapter::EpochMillis,
-            java: PhantomData::<i64>,
-            other: PhantomData,
-        };
+        let forms = Forms { java: PhantomData::<i64>, other: PhantomData };
         match forms.read(deserializer)? {
             Form::Other(time) => Ok(time),
             Form::Java(millis) => {
@@ -53,6 +52,7 @@ pub mod epoch_millis {
 struct Millis(SystemTime);
 
 impl Serialize for Millis {
+    #[inline]
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let millis = i64::try_from(match self.0.duration_since(UNIX_EPOCH) {
             Ok(after) => after.as_millis() as i128,

@@ -6,7 +6,7 @@ use core::marker::PhantomData;
 use serde::de::{Deserialize, DeserializeSeed, Deserializer, Visitor};
 use serde::ser::{Serialize, Serializer};
 
-use crate::layout::Adapter;
+use crate::layout::{Adapter, Marked};
 
 /// What can be an adapter's parameter in `#[serde(with = "...")]`: another adapter, or [`Plain`].
 ///
@@ -96,43 +96,59 @@ impl<'de, A: Adapt<T>, T: Deserialize<'de>> DeserializeSeed<'de> for Seed<A, T> 
 
 /// Human-readable formats are spared the newtype, which some of them would show.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) fn mark<S: Serializer>(
-    adapter: Adapter,
-    value: &(impl Serialize + ?Sized),
+pub(crate) fn mark<const KEY: char, S: Serializer>(
+    value: impl Serialize,
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
     if serializer.is_human_readable() {
         value.serialize(serializer)
     } else {
-        serializer.serialize_newtype_struct(adapter.marker(), value)
+        wrap::<KEY, S>(value, serializer)
     }
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) fn unmark<'de, D: Deserializer<'de>, T: DeserializeSeed<'de>>(
-    adapter: Adapter,
+fn wrap<const KEY: char, S: Serializer>(
+    value: impl Serialize,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    serializer.serialize_newtype_struct(
+        const { Adapter::from_key(KEY).marker() },
+        &Marked::<KEY, _>(value),
+    )
+}
+
+impl<const KEY: char, T: Serialize> Serialize for Marked<KEY, T> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.0.serialize(serializer)
+    }
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(crate) fn unmark<'de, const KEY: char, D: Deserializer<'de>, T: DeserializeSeed<'de>>(
     seed: T,
     deserializer: D,
 ) -> Result<T::Value, D::Error> {
     if deserializer.is_human_readable() {
         seed.deserialize(deserializer)
     } else {
-        inside(adapter, seed, deserializer)
+        unwrap::<KEY, D, T>(seed, deserializer)
     }
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn inside<'de, D: Deserializer<'de>, T: DeserializeSeed<'de>>(
-    adapter: Adapter,
+fn unwrap<'de, const KEY: char, D: Deserializer<'de>, T: DeserializeSeed<'de>>(
     seed: T,
     deserializer: D,
 ) -> Result<T::Value, D::Error> {
-    deserializer.deserialize_newtype_struct(adapter.marker(), Inside(seed))
+    deserializer.deserialize_newtype_struct(
+        const { Adapter::from_key(KEY).marker() },
+        Marked::<KEY, T>(seed),
+    )
 }
 
-struct Inside<T>(T);
-
-impl<'de, T: DeserializeSeed<'de>> Visitor<'de> for Inside<T> {
+impl<'de, const KEY: char, T: DeserializeSeed<'de>> Visitor<'de> for Marked<KEY, T> {
     type Value = T::Value;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -148,32 +164,31 @@ impl<'de, T: DeserializeSeed<'de>> Visitor<'de> for Inside<T> {
     }
 }
 
-/// A value that has one form under `adapter` in the plain encoding, and another everywhere else.
+/// A value that has one form under the adapter `KEY` in the plain encoding, and another everywhere else.
 /// To read one, give it two seeds.
-pub(super) struct TwoForms<J, O> {
-    pub(super) adapter: Adapter,
+pub(super) struct TwoForms<const KEY: char, J, O> {
     pub(super) java: J,
     pub(super) other: O,
 }
 
-impl<J: Serialize, O: Serialize> TwoForms<J, O> {
+impl<const KEY: char, J: Serialize, O: Serialize> TwoForms<KEY, J, O> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn write<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+    pub(super) fn write<S: Serializer>(self, serializer: S) -> Result<S::Ok, S::Error> {
         if serializer.is_human_readable() {
             self.other.serialize(serializer)
         } else {
-            mark(Adapter::Ask, self, serializer)
+            wrap::<{ Adapter::Ask.key() }, S>(self, serializer)
         }
     }
 }
 
 /// Inside [`Adapter::Ask`].
-impl<J: Serialize, O: Serialize> Serialize for TwoForms<J, O> {
+impl<const KEY: char, J: Serialize, O: Serialize> Serialize for TwoForms<KEY, J, O> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let is_ours = serializer.is_human_readable();
         if is_ours {
-            serializer.serialize_newtype_struct(self.adapter.marker(), &self.java)
+            wrap::<KEY, S>(&self.java, serializer)
         } else {
             self.other.serialize(serializer)
         }
@@ -186,7 +201,7 @@ pub(super) enum Form<J, O> {
     Other(O),
 }
 
-impl<'de, J: DeserializeSeed<'de>, O: DeserializeSeed<'de>> TwoForms<J, O> {
+impl<'de, const KEY: char, J: DeserializeSeed<'de>, O: DeserializeSeed<'de>> TwoForms<KEY, J, O> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn read<D: Deserializer<'de>>(
         self,
@@ -195,14 +210,14 @@ impl<'de, J: DeserializeSeed<'de>, O: DeserializeSeed<'de>> TwoForms<J, O> {
         if deserializer.is_human_readable() {
             self.other.deserialize(deserializer).map(Form::Other)
         } else {
-            inside(Adapter::Ask, self, deserializer)
+            unwrap::<{ Adapter::Ask.key() }, D, _>(self, deserializer)
         }
     }
 }
 
 /// Inside [`Adapter::Ask`].
-impl<'de, J: DeserializeSeed<'de>, O: DeserializeSeed<'de>> DeserializeSeed<'de>
-    for TwoForms<J, O>
+impl<'de, const KEY: char, J: DeserializeSeed<'de>, O: DeserializeSeed<'de>> DeserializeSeed<'de>
+    for TwoForms<KEY, J, O>
 {
     type Value = Form<J::Value, O::Value>;
 
@@ -210,7 +225,7 @@ impl<'de, J: DeserializeSeed<'de>, O: DeserializeSeed<'de>> DeserializeSeed<'de>
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Self::Value, D::Error> {
         let is_ours = deserializer.is_human_readable();
         if is_ours {
-            inside(self.adapter, self.java, deserializer).map(Form::Java)
+            unwrap::<KEY, D, J>(self.java, deserializer).map(Form::Java)
         } else {
             self.other.deserialize(deserializer).map(Form::Other)
         }

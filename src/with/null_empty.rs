@@ -13,6 +13,8 @@ declare! {
     null_as_empty NullAsEmpty
 }
 
+type Forms<U> = TwoForms<{ Adapter::NullAsEmpty.key() }, U, U>;
+
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn write<'a, T: Default, U: Serialize, S: Serializer>(
     value: &'a Option<T>,
@@ -22,8 +24,7 @@ fn write<'a, T: Default, U: Serialize, S: Serializer>(
 ) -> Result<S::Ok, S::Error> {
     *empty = value.is_none().then(T::default);
     let present = if value.is_some() { value } else { empty };
-    TwoForms { adapter: Adapter::NullAsEmpty, java: under(present), other: under(value) }
-        .write(serializer)
+    Forms { java: under(present), other: under(value) }.write(serializer)
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
@@ -36,14 +37,10 @@ fn read<
     seed: impl Fn() -> U,
     deserializer: D,
 ) -> Result<Option<T>, D::Error> {
-    Ok(
-        match (TwoForms { adapter: Adapter::NullAsEmpty, java: seed(), other: seed() })
-            .read(deserializer)?
-        {
-            Form::Java(value) => value.filter(|value| *value != T::default()),
-            Form::Other(value) => value,
-        },
-    )
+    Ok(match (Forms { java: seed(), other: seed() }).read(deserializer)? {
+        Form::Java(value) => value.filter(|value| *value != T::default()),
+        Form::Other(value) => value,
+    })
 }
 
 impl<T: Default + PartialEq, A: Adapt<Option<T>>> Adapt<Option<T>> for NullAsEmpty<A> {

@@ -6,7 +6,7 @@
 //! It needs this crate's own serializer and deserializer: behind a wrapper such as `erased-serde` it
 //! is an [`Unsupported`](crate::ErrorKind::Unsupported) error.
 
-use serde::{Deserializer, Serializer, de};
+use serde::{Deserializer, Serialize, Serializer, de};
 
 use crate::io::{RawRead, RawWrite, Writable};
 use crate::layout::Adapter;
@@ -14,7 +14,12 @@ use crate::layout::Adapter;
 /// Writes the field.
 #[inline]
 pub fn serialize<T: Writable, S: Serializer>(value: &T, serializer: S) -> Result<S::Ok, S::Error> {
-    super::marker::mark(Adapter::Writable, &RawWrite(&|out| value.write(out)), serializer)
+    let write = RawWrite(&|out| value.write(out));
+    if serializer.is_human_readable() {
+        write.serialize(serializer)
+    } else {
+        serializer.serialize_newtype_struct(Adapter::Writable.marker(), &write)
+    }
 }
 
 /// Reads the field.

@@ -272,3 +272,10 @@ fn adapters_compose_inside_collections() {
     );
     assert_eq!(serde_json::from_str::<Index>(&json).unwrap(), index);
 }
+
+#[test]
+fn three_adapters_combine_as_two_do() {
+    #[derive(Debug, Serialize, Deserialize)]
+    struct Note(#[serde(with = "with::NullAsMinusOne::<with::LenI16<with::Utf8>>")] Option<String>);
+    both_ways(&(Note(Some("é".into())), Note(None)), &unhex("0002 c3a9 ffff"));
+}

@@ -6,9 +6,9 @@ use std::fmt;
 use half::{bf16, f16};
 use serde::de::{DeserializeOwned, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
-use serde_dataoutput::{Config, from_slice, to_vec, with};
+use serde_dataoutput::{Config, ErrorKind, from_slice, to_vec, with};
 
-use crate::check::{both_ways, reads, unhex, writes};
+use crate::check::{assert_error, both_ways, both_ways_with, read_error, reads, unhex, writes};
 use crate::dice::{Dice, Random};
 use crate::model::Point;
 
@@ -78,6 +78,76 @@ fn other_containers_have_the_bytes_of_a_vec() {
     both_ways(&wrapped, &bytes);
     both_ways(&Box::<[i16]>::from([1, 2, 3]), &bytes);
     both_ways(&std::sync::Arc::<[i16]>::from([1, 2, 3]), &bytes);
+}
+
+#[test]
+fn a_deque_is_written_whole_wherever_it_wraps() {
+    let values = Dice(8).several::<i32>(40);
+    let bytes = one_at_a_time(Config::new(), &values);
+    for split in 0..=values.len() {
+        let mut deque = VecDeque::with_capacity(values.len());
+        deque.extend(&values[split..]);
+        values[..split].iter().rev().for_each(|&value| deque.push_front(value));
+        both_ways::<VecDeque<i32>>(&deque, &bytes);
+    }
+    both_ways(&VecDeque::from(["a".to_owned()]), &unhex("00000001 0001 61"));
+}
+
+#[test]
+fn fixed_arrays_are_read_as_their_elements_are() {
+    fn check<T: Serialize + DeserializeOwned + Random + Copy + fmt::Debug, const LEN: usize>()
+    where
+        [T; LEN]: Serialize + DeserializeOwned,
+    {
+        let values = Dice(9).several::<T>(50 * LEN);
+        let rows = values.as_chunks::<LEN>().0.to_vec();
+        for config in [Config::new(), Config::new().little_endian(true)] {
+            let cells = &one_at_a_time(config, &values)[4..];
+            let bytes = [&config.to_vec(&50_i32).unwrap(), cells].concat();
+            both_ways_with(config, &rows, &bytes);
+            both_ways_with(config, &rows[0], &cells[..size_of::<[T; LEN]>()]);
+        }
+    }
+    check::<u8, 32>();
+    check::<bool, 5>();
+    check::<i16, 1>();
+    check::<f16, 2>();
+    check::<f32, 3>();
+    check::<f64, 17>();
+    check::<i128, 2>();
+    reads(Config::new(), &[0, 2, 255], &[false, true, true]);
+    reads(Config::new(), &unhex("00000001 00 02"), &vec![[false, true]]);
+}
+
+#[test]
+fn a_users_own_array_visitor_is_not_skipped() {
+    #[derive(Debug)]
+    struct Swapped(#[allow(dead_code, reason = "compared as text")] [u8; 2]);
+    struct Swapping;
+    impl<'de> Visitor<'de> for Swapping {
+        type Value = [u8; 2];
+
+        fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+            formatter.write_str("two bytes")
+        }
+
+        fn visit_seq<A: SeqAccess<'de>>(self, mut seq: A) -> Result<[u8; 2], A::Error> {
+            let (first, second) = (seq.next_element()?, seq.next_element()?);
+            Ok([second, first].map(Option::unwrap_or_default))
+        }
+    }
+    impl<'de> Deserialize<'de> for Swapped {
+        fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+            deserializer.deserialize_tuple(2, Swapping).map(Self)
+        }
+    }
+    reads(Config::new(), &[1, 2], &Swapped([2, 1]));
+}
+
+/// The error names no element only while serde's visitor is recognised.
+#[test]
+fn a_fixed_array_is_one_item() {
+    assert_error(&read_error::<[i16; 3]>(&[0; 5]), ErrorKind::UnexpectedEnd, &["6 bytes"]);
 }
 
 #[test]

@@ -120,6 +120,7 @@ fn the_writer_and_the_reader_meet_each_limit_at_the_same_value() {
         for config in &configs {
             let streamed: Result<Sample, _> = config.from_reader(bytes.as_slice());
             let written = config.to_vec(&sample).is_ok();
+            assert_eq!(config.serialized_size(&sample).is_ok(), written, "{config:?} {sample:?}");
             assert_eq!(
                 config.from_slice::<Sample>(&bytes).is_ok(),
                 written,
@@ -128,6 +129,15 @@ fn the_writer_and_the_reader_meet_each_limit_at_the_same_value() {
             assert_eq!(streamed.is_ok(), written, "{config:?} {sample:?}");
         }
     }
+}
+
+#[test]
+fn the_arrays_in_a_list_are_a_level_deeper() {
+    let (rows, bytes) = (vec![[1_i16, 2]], unhex("00000001 0001 0002"));
+    both_ways_with(Config::new().max_depth(2), &rows, &bytes);
+    let shallow = Config::new().max_depth(1);
+    assert_eq!(write_error_with(shallow, &rows).kind(), ErrorKind::LimitExceeded);
+    assert_eq!(read_error_with::<Vec<[i16; 2]>>(shallow, &bytes).kind(), ErrorKind::LimitExceeded);
 }
 
 #[test]

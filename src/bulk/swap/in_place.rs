@@ -4,11 +4,15 @@ use alloc::vec::Vec;
 use core::slice;
 
 use crate::bulk::Kind;
+use crate::bulk::packed::kind_of;
 
 /// Any bytes are a number, which cannot be said of a `bool`.
 #[inline]
 fn width_of_number<T>() -> usize {
-    Kind::of::<T>().filter(|&kind| kind != Kind::Bool).expect("only numbers are any bytes").width()
+    Some(kind_of::<T>())
+        .filter(|&kind| kind != Kind::Bool)
+        .expect("only numbers are any bytes")
+        .width()
 }
 
 /// Appends `count` zeros. Panics unless `T` is a number and `values` has the room.

@@ -11,16 +11,27 @@ const SHORT: usize = 64;
 /// Panics unless the two have one length, a multiple of `width`.
 #[inline(always)]
 pub(super) fn copy(from: &[u8], to: &mut [MaybeUninit<u8>], width: usize) {
+    copy_as::<false>(from, to, width);
+}
+
+/// [`copy`] for a length that the compiler knows.
+#[inline(always)]
+pub(super) fn copy_fixed(from: &[u8], to: &mut [MaybeUninit<u8>], width: usize) {
+    copy_as::<true>(from, to, width);
+}
+
+#[inline(always)]
+fn copy_as<const FIXED: bool>(from: &[u8], to: &mut [MaybeUninit<u8>], width: usize) {
     assert!(from.len() == to.len() && from.len().is_multiple_of(width));
     match width {
         // SAFETY: the lengths are equal, and a shared and a unique slice cannot overlap.
         1 => unsafe {
             to.as_mut_ptr().cast::<u8>().copy_from_nonoverlapping(from.as_ptr(), from.len())
         },
-        2 => reverse::<2>(from, to),
-        4 => reverse::<4>(from, to),
-        8 => reverse::<8>(from, to),
-        16 => reverse::<16>(from, to),
+        2 => reverse::<2, FIXED>(from, to),
+        4 => reverse::<4, FIXED>(from, to),
+        8 => reverse::<8, FIXED>(from, to),
+        16 => reverse::<16, FIXED>(from, to),
         _ => unreachable!("no primitive has this width"),
     }
 }
@@ -35,8 +46,32 @@ pub(super) fn copy_booleans(from: &[u8], to: &mut [MaybeUninit<u8>]) {
     portable_booleans(from, to);
 }
 
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn reverse<const WIDTH: usize, const FIXED: bool>(from: &[u8], to: &mut [MaybeUninit<u8>]) {
+    if FIXED { portable_reverse::<WIDTH>(from, to) } else { reverse_any::<WIDTH>(from, to) }
+}
+
+/// The lengths of short lists are hard to predict, so up to `FEW` elements take the same steps
+/// whatever their number: the last is written again and again.
 #[inline]
-fn reverse<const WIDTH: usize>(from: &[u8], to: &mut [MaybeUninit<u8>]) {
+fn reverse_any<const WIDTH: usize>(from: &[u8], to: &mut [MaybeUninit<u8>]) {
+    const FEW: usize = 8;
+    let Some(last) = from.len().checked_sub(WIDTH) else { return };
+    if from.len() > FEW * WIDTH {
+        return reverse_many::<WIDTH>(from, to);
+    }
+    let to = &mut to[..from.len()];
+    for index in 0..FEW {
+        let at = last.min(index * WIDTH);
+        // SAFETY: an element at `last` or before it lies within both slices.
+        let (from, to) =
+            unsafe { (from.get_unchecked(at..at + WIDTH), to.get_unchecked_mut(at..at + WIDTH)) };
+        portable_reverse::<WIDTH>(from, to);
+    }
+}
+
+#[inline(never)]
+fn reverse_many<const WIDTH: usize>(from: &[u8], to: &mut [MaybeUninit<u8>]) {
     #[cfg(all(target_arch = "x86_64", feature = "std"))]
     if from.len() >= SHORT && x86::reverse::<WIDTH>(from, to) {
         return;
@@ -50,7 +85,8 @@ fn portable_reverse<const WIDTH: usize>(from: &[u8], to: &mut [MaybeUninit<u8>])
         macro_rules! as_integer {
             ($integer:ty) => {{
                 let swapped = bytemuck::pod_read_unaligned::<$integer>(from).swap_bytes();
-                to.copy_from_slice(&swapped.to_ne_bytes().map(MaybeUninit::new))
+                // SAFETY: `to` is as wide as the integer.
+                unsafe { to.as_mut_ptr().cast::<$integer>().write_unaligned(swapped) }
             }};
         }
         match WIDTH {

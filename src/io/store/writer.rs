@@ -14,20 +14,22 @@ const INLINE: usize = 2 << 10;
 /// Small enough to stay in cache between being filled and being written.
 const BUFFER: usize = 128 << 10;
 
-pub(in crate::io) struct WriterStore<W> {
+/// Apart from the store, so that a writer which is shown the bytes does not force the rest into memory.
+type Inline = [MaybeUninit<u8>; INLINE];
+
+pub(in crate::io) struct WriterStore<'a, W> {
     writer: W,
     /// Holds the unsent bytes until `heap` has capacity.
-    inline: [MaybeUninit<u8>; INLINE],
+    inline: &'a mut Inline,
     inline_len: usize,
     heap: Vec<u8>,
     sent: u64,
     holds: usize,
 }
 
-impl<W: Write> WriterStore<W> {
+impl<'a, W: Write> WriterStore<'a, W> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(in crate::io) fn new(writer: W) -> Self {
-        let inline = [const { MaybeUninit::uninit() }; INLINE];
+    pub(in crate::io) fn new(writer: W, inline: &'a mut Inline) -> Self {
         Self { writer, inline, inline_len: 0, heap: Vec::new(), sent: 0, holds: 0 }
     }
 
@@ -44,7 +46,7 @@ impl<W: Write> WriterStore<W> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn send(&mut self) -> Result<()> {
         let unsent =
-            if self.is_inline() { inline_bytes(&self.inline, self.inline_len) } else { &self.heap };
+            if self.is_inline() { inline_bytes(self.inline, self.inline_len) } else { &self.heap };
         write(&mut self.writer, &mut self.sent, unsent)?;
         self.inline_len = 0;
         self.heap.clear();
@@ -58,14 +60,14 @@ impl<W: Write> WriterStore<W> {
 
     fn reserve_heap(&mut self, len: usize) -> Result<()> {
         reserve(&mut self.heap, self.inline_len.saturating_add(len.max(1)))?;
-        self.heap.extend_from_slice(inline_bytes(&self.inline, self.inline_len));
+        self.heap.extend_from_slice(inline_bytes(self.inline, self.inline_len));
         self.inline_len = 0;
         Ok(())
     }
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn inline_bytes(inline: &[MaybeUninit<u8>; INLINE], inline_len: usize) -> &[u8] {
+fn inline_bytes(inline: &Inline, inline_len: usize) -> &[u8] {
     // SAFETY: `inline_len` only ever covers committed bytes.
     unsafe { slice::from_raw_parts(inline.as_ptr().cast(), inline_len) }
 }
@@ -77,7 +79,7 @@ fn write(writer: &mut impl Write, sent: &mut u64, bytes: &[u8]) -> Result<()> {
     Ok(())
 }
 
-impl<W: Write> Store for WriterStore<W> {
+impl<W: Write> Store for WriterStore<'_, W> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn spare(&mut self) -> &mut Window {
         if self.is_inline() {

@@ -16,10 +16,13 @@ const COUNT: usize = 100_000;
 macro_rules! each {
     ($table:ident, $adapter:literal, $element:ty, $what:literal, $values:expr) => {{
         #[derive(PartialEq, Serialize, Deserialize)]
-        struct Adapted(#[serde(with = $adapter)] $element);
+        struct Adapted {
+            #[serde(with = $adapter)]
+            field: $element,
+        }
 
         let plain: Vec<$element> = $values;
-        let adapted: Vec<_> = plain.iter().cloned().map(Adapted).collect();
+        let adapted: Vec<_> = plain.iter().cloned().map(|field| Adapted { field }).collect();
         rows(&mut $table, concat!($adapter, " on ", $what), &adapted, &plain);
     }};
 }

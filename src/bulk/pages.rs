@@ -1,7 +1,7 @@
 //! Filling fresh memory costs more in page faults than in copying. Huge pages take 512 times fewer.
 
-/// Allocators reuse smaller blocks, whose pages are there already.
-const LEAST_BYTES: usize = 16 << 20;
+/// A block of this size holds a whole huge page, wherever it starts.
+const LEAST_BYTES: usize = 4 << 20;
 
 /// Asks Linux for huge pages under `memory`, all of which is about to be written.
 #[cfg_attr(not(debug_assertions), inline(always))]

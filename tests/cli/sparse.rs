@@ -49,6 +49,11 @@ fn a_dense_matrix_becomes_csr_whatever_its_mtd_counts() {
         assert!(header.contains(&format!("({},)", csr.entry_count())) && values == csr.values());
         assert_eq!((parts.len(), desk.names().len()), (5, 3));
     }
+
+    desk.ok("convert X.npz Y --to systemds");
+    assert!(read_matrix(desk.path("Y")).unwrap() == matrix);
+    desk.ok("convert X.npz Y.npy");
+    assert!(numpy::parse::<f64>(&desk.get("Y.npy")).1 == matrix.as_dense().unwrap());
 }
 
 #[test]

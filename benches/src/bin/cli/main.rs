@@ -13,7 +13,7 @@ const CELLS: usize = 125_000_000;
 const RANDOM_CELLS: usize = 500_000;
 
 /// How NumPy stores the matrix, the format that it is converted from, and the one it is converted to.
-const CONVERSIONS: [(Stored, &str, &str); 21] = [
+const CONVERSIONS: [(Stored, &str, &str); 23] = [
     (DOUBLES, "npy", "systemds"),
     (DOUBLES, "systemds", "npy"),
     (DOUBLES, "npy", "nd4j"),
@@ -29,12 +29,14 @@ const CONVERSIONS: [(Stored, &str, &str); 21] = [
     (Stored { cols: 1, ..DOUBLES }, "systemds", "npy"),
     (DOUBLES, "nd4j", "npz"),
     (DOUBLES, "systemds", "npz"),
-    (Stored { zero_share: 0.1, ..DOUBLES }, "systemds", "npz"),
+    (SOME_ZEROS, "systemds", "npz"),
     (DOUBLES, "nd4j", "systemds"),
     (DOUBLES, "systemds", "nd4j"),
     (DOUBLES, "npz", "systemds"),
     (Stored { fortran: true, ..DOUBLES }, "npz", "systemds"),
     (DOUBLES, "systemds", "systemds"),
+    (SOME_ZEROS, "csr", "npy"),
+    (SOME_ZEROS, "csr", "systemds"),
 ];
 
 #[derive(Clone, Copy)]
@@ -46,6 +48,7 @@ struct Stored {
 }
 
 const DOUBLES: Stored = Stored { descr: "<f8", fortran: false, cols: 5000, zero_share: 0.0 };
+const SOME_ZEROS: Stored = Stored { zero_share: 0.1, ..DOUBLES };
 
 fn main() {
     start_up();
@@ -135,8 +138,15 @@ fn prepare(stored: Stored, cells: usize, format: &str) -> (tempfile::TempDir, Pa
     writeln!(file, "{header:117}").unwrap();
     (0..cells / RANDOM_CELLS).for_each(|_| file.write_all(&random).unwrap());
     file.flush().unwrap();
-    if converted != npy {
+    if format == "csr" {
+        // Only a SystemDS matrix becomes CSR.
+        let matrix = tempfile::tempdir().unwrap();
+        run(&mut convert(&npy, &matrix.path().join("X"), "systemds"));
+        run(&mut convert(&matrix.path().join("X"), &converted, "npz"));
+    } else if converted != npy {
         run(&mut convert(&npy, &converted, format));
+    }
+    if converted != npy {
         fs::remove_file(npy).unwrap();
     }
     (folder, converted)

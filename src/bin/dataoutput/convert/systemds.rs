@@ -1,5 +1,7 @@
 //! Writes any array of at most two dimensions as a SystemDS matrix.
 
+use std::mem;
+
 use serde_dataoutput::systemds::{DataSet, MatrixBlock, MatrixWriter, SparseRows, WriteOptions};
 use serde_dataoutput::{Error, ErrorKind, Result};
 
@@ -144,7 +146,7 @@ fn write_bands<T: Scalar>(
             if filled == band.len() || written + filled == cells {
                 let (row, col) = cell_of(written);
                 writer.write_dense_at(row as u64, col as u64, cols.min(filled), &band[..filled])?;
-                written += std::mem::take(&mut filled);
+                written += mem::take(&mut filled);
             }
         }
         Ok(())
@@ -164,17 +166,31 @@ fn write_csr<T: Scalar>(writer: &MatrixWriter, csr: &Csr) -> Result<()> {
         return refuse(format!("{} columns are more than a Java int can number", csr.cols));
     }
     let progress = Progress::new(csr.rows as u64);
+    let (mut values, mut cells) = (Vec::new(), Vec::new());
     csr.for_each_band(writer.block_size(), &mut |band: &Band<T>| {
-        let mut values = vec![0.0; band.values.len()];
+        values.resize(band.values.len(), 0.0);
         to_doubles(&band.values, &mut values, |at| {
             (
                 band.first_row + band.starts.partition_point(|&start| start <= at) - 1,
                 band.columns[at],
             )
         })?;
-        let columns = band.columns.iter().map(|&col| col as i32).collect();
-        let rows = SparseRows::from_csr(band.starts.clone(), columns, values)?;
-        writer.write_at(band.first_row as u64, 0, &MatrixBlock::from_csr(csr.cols, rows)?)?;
+        let (first_row, len) = (band.first_row as u64, band.rows().saturating_mul(csr.cols));
+        // Most of its blocks will be dense, so this is the shorter way.
+        if len > 0 && values.len() >= len / 2 {
+            cells.resize(len, 0.0);
+            for (row, ends) in cells.chunks_mut(csr.cols).zip(band.starts.windows(2)) {
+                let entries = band.columns[ends[0]..ends[1]].iter().zip(&values[ends[0]..]);
+                row.fill(0.0);
+                // Adding makes 0 of -0.0, as a sparse block does.
+                entries.for_each(|(&col, value)| row[col] = value + 0.0);
+            }
+            writer.write_dense_at(first_row, 0, csr.cols, &cells)?;
+        } else {
+            let columns = band.columns.iter().map(|&col| col as i32).collect();
+            let rows = SparseRows::from_csr(band.starts.clone(), columns, mem::take(&mut values))?;
+            writer.write_at(first_row, 0, &MatrixBlock::from_csr(csr.cols, rows)?)?;
+        }
         progress.advance(band.rows() as u64)
     })
 }

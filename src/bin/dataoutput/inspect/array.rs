@@ -112,7 +112,7 @@ impl Summary {
 
     fn add_csr<T: Scalar>(&mut self, csr: &Csr, tally: &mut Tally) -> Result<()> {
         let progress = Progress::new(csr.rows as u64);
-        csr.for_each_band(PIECE_LEN, &mut |band: &Band<T>| {
+        csr.for_each_band(1, &mut |band: &Band<T>| {
             tally.add_all(&band.values);
             let top = band.entries().take_while(|&(row, ..)| row < CORNER_ROWS);
             top.for_each(|(row, col, value)| self.set(row, col, value));

@@ -2,9 +2,10 @@
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::mpsc;
 
 use serde_dataoutput::nd4j::DataType;
-use serde_dataoutput::{Error, Result};
+use serde_dataoutput::{Error, ErrorKind, Result};
 
 use super::{NpyReader, NpzReader};
 use crate::array::PIECE_LEN;
@@ -12,7 +13,8 @@ use crate::number::Scalar;
 use crate::refuse;
 
 /// A band ends at the first step that brings its rows and entries together to this many.
-const BAND_SIZE: usize = 1 << 20;
+const BAND_SIZE: usize = 1 << 17;
+const ROWS_PER_READ: usize = 4 << 10;
 
 pub struct Csr {
     path: PathBuf,
@@ -77,6 +79,30 @@ impl Csr {
         step: usize,
         take: &mut dyn FnMut(&Band<T>) -> Result<()>,
     ) -> Result<()> {
+        std::thread::scope(|scope| {
+            let ((to_take, filled), (to_fill, taken)) = (mpsc::channel(), mpsc::channel());
+            // A second thread fills one of two bands while `take` has the other.
+            _ = to_fill.send(Band::default());
+            let reader = scope.spawn(move || {
+                self.read_bands(step, &mut |band| {
+                    _ = to_take.send(band);
+                    taken.recv().map_err(|_| Error::new(ErrorKind::Io, "no more rows are wanted"))
+                })
+            });
+            for band in filled {
+                take(&band)?;
+                _ = to_fill.send(band);
+            }
+            reader.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        })
+    }
+
+    /// Gives each band to `exchange`, for one to fill next.
+    fn read_bands<T: Scalar>(
+        &self,
+        step: usize,
+        exchange: &mut dyn FnMut(Band<T>) -> Result<Band<T>>,
+    ) -> Result<()> {
         // The three arrays are read side by side, so each needs a reader of its own.
         let open = || NpzReader::open(&self.path);
         let (mut first, mut second, mut third) = (open()?, open()?, open()?);
@@ -86,37 +112,49 @@ impl Csr {
         indptr.expect_len(self.rows.saturating_add(1))?;
         indices.expect_len(data.reader.remaining())?;
 
-        let (mut band, mut bounds) = (Band::<T>::default(), Vec::new());
+        let (mut band, mut bounds, mut first_row) = (Band::<T>::default(), Vec::new(), 0);
         indptr.read_indices(1, &mut bounds)?;
         if bounds != [0] {
             return Err(indptr.fault("it does not start at 0"));
         }
-        while band.first_row < self.rows {
+        while first_row < self.rows {
             let (start, mut rows) = (bounds[0], 0);
-            while band.first_row + rows < self.rows
+            while first_row + rows < self.rows
                 && rows + bounds[rows].saturating_sub(start) < BAND_SIZE
             {
-                indptr.read_indices(step.min(self.rows - band.first_row - rows), &mut bounds)?;
-                rows = bounds.len() - 1;
+                rows += step.min(self.rows - first_row - rows);
+                if rows >= bounds.len() {
+                    let count = step.max(ROWS_PER_READ).min(indptr.reader.remaining());
+                    indptr.read_indices(count, &mut bounds)?;
+                }
             }
-            if !bounds.is_sorted() || bounds[rows] - start > data.reader.remaining() {
+            if !bounds[..=rows].is_sorted() || bounds[rows] - start > data.reader.remaining() {
                 return Err(indptr.fault("it falls, or passes the end of the data"));
             }
+            band.first_row = first_row;
             band.starts.clear();
-            band.starts.extend(bounds.iter().map(|bound| bound - start));
+            band.starts.extend(bounds[..=rows].iter().map(|bound| bound - start));
             band.columns.clear();
             band.values.clear();
             indices.read_indices(band.starts[rows], &mut band.columns)?;
             let values = data.reader.read_onto(band.starts[rows], &mut band.values);
             values.map_err(|error| error.in_field(data.name))?;
-            if let Some(col) = band.columns.iter().max().filter(|&&col| col >= self.cols) {
+            let is_tidy = band.is_tidy();
+            let highest = if is_tidy {
+                band.columns_by_row().filter_map(<[usize]>::last).max()
+            } else {
+                band.columns.iter().max()
+            };
+            if let Some(col) = highest.filter(|&&col| col >= self.cols) {
                 return Err(
                     indices.fault(&format!("column {col} is outside {} columns", self.cols))
                 );
             }
-            band.tidy()?;
-            take(&band)?;
-            band.first_row += rows;
+            if !is_tidy {
+                band.tidy()?;
+            }
+            band = exchange(band)?;
+            first_row += rows;
             bounds.drain(..rows);
         }
         [indptr, indices, data].into_iter().try_for_each(Part::finish)
@@ -136,7 +174,7 @@ impl Csr {
             }
             Ok(position - piece_start)
         };
-        self.for_each_band(PIECE_LEN, &mut |band| {
+        self.for_each_band(1, &mut |band| {
             band.entries().try_for_each(|(row, col, value)| {
                 let place = hand_over_before(row * self.cols + col, &mut piece)?;
                 piece[place] = value;
@@ -160,12 +198,16 @@ impl<T: Scalar> Band<T> {
         })
     }
 
+    fn columns_by_row(&self) -> impl Iterator<Item = &[usize]> {
+        self.starts.windows(2).map(|ends| &self.columns[ends[0]..ends[1]])
+    }
+
+    fn is_tidy(&self) -> bool {
+        self.columns_by_row().all(|columns| columns.is_sorted_by(|a, b| a < b))
+    }
+
     /// Sorts each row and adds up its duplicates, in place.
     fn tidy(&mut self) -> Result<()> {
-        let ascends = |ends: &[usize]| self.columns[ends[0]..ends[1]].is_sorted_by(|a, b| a < b);
-        if self.starts.windows(2).all(ascends) {
-            return Ok(());
-        }
         let (mut pairs, mut len) = (Vec::new(), 0);
         for row in 0..self.rows() {
             pairs.clear();
@@ -234,12 +276,16 @@ impl<'a> Part<'a> {
         target: &mut Vec<usize>,
     ) -> Result<()> {
         let mut stored = Vec::<T>::new();
-        self.reader.read_onto(count, &mut stored).map_err(|error| error.in_field(self.name))?;
-        let fits = |all, &index: &T| all & usize::try_from(index.into()).is_ok();
-        if !stored.iter().fold(true, fits) {
-            return Err(self.fault("it holds a negative number"));
+        for done in (0..count).step_by(PIECE_LEN) {
+            stored.clear();
+            let read = self.reader.read_onto(PIECE_LEN.min(count - done), &mut stored);
+            read.map_err(|error| error.in_field(self.name))?;
+            let fits = |all, &index: &T| all & usize::try_from(index.into()).is_ok();
+            if !stored.iter().fold(true, fits) {
+                return Err(self.fault("it holds a negative number"));
+            }
+            target.extend(stored.iter().map(|&index| index.into() as usize));
         }
-        target.extend(stored.into_iter().map(|index| index.into() as usize));
         Ok(())
     }
 

@@ -38,6 +38,21 @@ impl<'de> Str<'de, '_> {
         }
     }
 
+    /// The text, if it is part of the input.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn borrowed(&self) -> Option<&'de str> {
+        if let Self::Input(text) = self { Some(text) } else { None }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn as_str(&self) -> &str {
+        match self {
+            Self::Input(text) => text,
+            Self::Copy(text) => text,
+            Self::Decoded(text) => text,
+        }
+    }
+
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn visit<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         match self {
@@ -100,14 +115,12 @@ impl Text {
             let len = count.read(source)?;
             return self.visit(source, len, visitor);
         }
-        // Each string's place depends on the length before it. One byte is ready sooner than two.
-        if let Some(&[0, len, ref rest @ ..]) = source.ahead().first_chunk::<{ 2 + mutf8::SHORT }>()
-            && let Some(text) = mutf8::ascii_start(rest, len.into())
-        {
+        let ahead = source.ahead();
+        if let Some(text) = short_ascii_utf(ahead).or_else(|| borrow_utf(ahead)) {
             source.bytes(2 + text.len())?;
             return visitor.visit_borrowed_str(text);
         }
-        visit_utf(source, visitor)
+        visit_decoded_utf(source, visitor)
     }
 
     /// Gives `visitor` the string whose count said `len`.
@@ -163,11 +176,30 @@ impl Text {
     }
 }
 
-/// Out of line, so that a string's `deserialize` is small enough to be inlined.
+/// The `writeUTF` string at the start of `input`, if it is short ASCII with enough bytes behind it.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn short_ascii_utf(input: &[u8]) -> Option<&str> {
+    // Each string's place depends on the length before it. One byte is ready sooner than two.
+    let [0, len, rest @ ..] = input.first_chunk::<{ 2 + mutf8::SHORT }>()? else { return None };
+    mutf8::ascii_start(rest, usize::from(*len))
+}
+
+/// The `writeUTF` string at the start of `input`, if it needs no decoding.
 #[inline(never)]
-fn visit_utf<'de, V: Visitor<'de>>(source: &mut impl Source<'de>, visitor: V) -> Result<V::Value> {
-    let len = Count::UTF.read(source)?;
-    Text::Modified.visit(source, len, visitor)
+fn borrow_utf(input: &[u8]) -> Option<&str> {
+    let (&len, rest) = input.split_first_chunk()?;
+    mutf8::as_str(rest.get(..u16::from_be_bytes(len).into())?)
+}
+
+/// For a string that could not be borrowed. Out of line, so that a string's `deserialize` is small
+/// enough to be inlined.
+#[inline(never)]
+fn visit_decoded_utf<'de, V: Visitor<'de>>(
+    source: &mut impl Source<'de>,
+    visitor: V,
+) -> Result<V::Value> {
+    let (len, start) = (Count::UTF.read(source)?, source.position());
+    Str::Decoded(decode(source.bytes(len)?.get(), start)?).visit(visitor)
 }
 
 #[inline(never)]
@@ -192,7 +224,7 @@ fn locate(fault: mutf8::Fault, start: u64) -> Error {
 pub(crate) fn write_utf(out: &mut DataOutput<'_>, text: &str, style: NumberStyle) -> Result<()> {
     #[inline(never)]
     fn measure_and_write(out: &mut DataOutput<'_>, text: &str) -> Result<()> {
-        let len = mutf8::encoded_len(text);
+        let len = text.len() + mutf8::growth(text.as_bytes());
         write_utf_count(out, len)?;
         out.put_modified_utf8(text, len)
     }

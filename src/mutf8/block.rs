@@ -63,7 +63,7 @@ pub(super) mod portable {
 
     /// Whether no byte is `00` or from `f0` up.
     #[inline(always)]
-    pub fn all_unchanged(blocks: [Block; 4]) -> bool {
+    pub fn all_unchanged<const N: usize>(blocks: [Block; N]) -> bool {
         blocks.into_iter().all(|block| first_to_encode(block).is_none())
     }
 
@@ -136,12 +136,14 @@ mod sse2 {
     }
 
     #[inline(always)]
-    pub fn all_unchanged([a, b, c, d]: [Block; 4]) -> bool {
+    pub fn all_unchanged<const N: usize>(blocks: [Block; N]) -> bool {
         // SAFETY: this module is compiled only for targets with SSE2.
         unsafe {
-            let left = _mm_max_epu8(less_one(a), less_one(b));
-            let right = _mm_max_epu8(less_one(c), less_one(d));
-            _mm_movemask_epi8(at_least(_mm_max_epu8(left, right), 0xef)) == 0
+            let mut highest = _mm_setzero_si128();
+            for block in blocks {
+                highest = _mm_max_epu8(highest, less_one(block));
+            }
+            _mm_movemask_epi8(at_least(highest, 0xef)) == 0
         }
     }
 

@@ -20,8 +20,8 @@ mod units;
 use alloc::string::String;
 
 pub use java_string::JavaString;
+pub(crate) use scan::{encode, growth};
 pub(crate) use short::{SHORT, as_str, ascii_start, copy_if_unchanged, copy_short, encoded_len};
-pub(crate) use transcode::encode;
 pub(crate) use units::{decode_units, encode_units};
 
 /// Why a body is not a string. `at` is the offset in the body of the sequence at fault.
@@ -35,7 +35,7 @@ pub(crate) enum Fault {
 
 /// Decodes any body as `readUTF` does. A malformed sequence is reported before a lone surrogate.
 pub(crate) fn decode(body: &[u8]) -> Result<String, Fault> {
-    transcode::decode_canonical(body).map_or_else(|| units::decode_text(body), Ok)
+    scan::decode_canonical(body).map_or_else(|| units::decode_text(body), Ok)
 }
 
 /// Whether this byte of UTF-8 begins a character that modified UTF-8 spells differently.

@@ -1,14 +1,15 @@
 //! Passes over a whole string of any length, dispatched on the processor.
 
+use alloc::string::String;
 use core::mem::MaybeUninit;
 
 /// Defines a function that runs its namesake in the first of the listed modules that the processor
 /// can run, and else the one in `portable`.
 macro_rules! dispatched {
-    ($(#[$doc:meta])* fn $name:ident($($argument:ident: $type:ty),*) -> $output:ty, in $($module:ident),*) => {
-        $(#[$doc])*
+    ($(#[$attribute:meta])* $visibility:vis fn $name:ident($($argument:ident: $type:ty),*) $(-> $output:ty)?, in $($module:ident),*) => {
+        $(#[$attribute])*
         #[allow(unsafe_code)]
-        pub(super) fn $name($($argument: $type),*) -> $output {
+        $visibility fn $name($($argument: $type),*) $(-> $output)? {
             macro_rules! call {
                 ($function:path) => { $function($($argument),*) };
             }
@@ -26,22 +27,40 @@ macro_rules! dispatched {
 
 dispatched! {
     /// Copies UTF-8 to a buffer of the same length, unless it has a byte that changes.
-    fn copy_if_unchanged(text: &[u8], out: &mut [MaybeUninit<u8>]) -> bool, in avx2
+    pub(super) fn copy_if_unchanged(text: &[u8], out: &mut [MaybeUninit<u8>]) -> bool, in avx2
 }
 
 dispatched! {
     /// How many bytes longer this UTF-8 is in modified UTF-8.
-    fn growth(text: &[u8]) -> usize, in avx2
+    pub(crate) fn growth(text: &[u8]) -> usize, in avx512, avx2
 }
 
 dispatched! {
     /// Whether the body is valid UTF-8 with no four-byte sequence.
-    fn is_shared_utf8(body: &[u8]) -> bool, in avx512, avx2
+    #[inline]
+    pub(super) fn is_shared_utf8(body: &[u8]) -> bool, in avx512, avx2
 }
 
-/// Loops without an early exit, which the compiler vectorises for any target.
+dispatched! {
+    /// Writes the modified UTF-8 of `text`, initialising all of `out`.
+    ///
+    /// # Panics
+    ///
+    /// If the length of `out` is not [`encoded_len`](super::encoded_len).
+    #[inline]
+    pub(crate) fn encode(text: &str, out: &mut [MaybeUninit<u8>]), in avx512
+}
+
+dispatched! {
+    /// Decodes what `writeUTF` writes for valid Unicode. Declines overlong forms and every fault.
+    pub(super) fn decode_canonical(body: &[u8]) -> Option<String>, in avx512
+}
+
+/// For any target. The scans have no early exit, so that the compiler vectorises them.
 pub(super) mod portable {
     use core::mem::MaybeUninit;
+
+    pub(in crate::mutf8) use crate::mutf8::transcode::{decode_canonical, encode};
 
     #[inline(never)]
     pub fn copy_if_unchanged(text: &[u8], out: &mut [MaybeUninit<u8>]) -> bool {

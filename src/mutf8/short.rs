@@ -5,11 +5,13 @@
 
 #![allow(unsafe_code)]
 
+use core::hint::select_unpredictable;
 use core::mem::MaybeUninit;
 
 use bytemuck::cast;
 
-use super::{block, changes, scan};
+use super::block::{self, BLOCK};
+use super::{changes, scan};
 
 /// The most that four pieces cover.
 pub(crate) const SHORT: usize = 64;
@@ -84,8 +86,13 @@ pub(crate) fn copy_short(text: &str, out: &mut [MaybeUninit<u8>]) {
 pub(crate) fn encoded_len(text: &str) -> usize {
     let bytes = text.as_bytes();
     let unchanged = match bytes.len() {
-        4..=16 => block::first_to_encode(cast(load::<4>(bytes))).is_none(),
-        17..=SHORT => block::all_unchanged(load::<16>(bytes)),
+        // With nothing to copy, checking in both ways is cheaper than guessing which applies.
+        len @ 4..=SHORT => {
+            let start = cast(load::<4>(&bytes[..len.min(BLOCK)]));
+            let [a, b, c, d] =
+                load::<BLOCK>(select_unpredictable(len > BLOCK, bytes, &[b' '; BLOCK]));
+            block::all_unchanged([start, a, b, c, d])
+        }
         0 => true,
         1..=3 => none_changes(load::<1>(bytes)),
         _ => false,
@@ -102,16 +109,16 @@ fn none_changes([[a], [b], [c], [d]]: [[u8; 1]; 4]) -> bool {
 /// four-byte sequence.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn as_str(body: &[u8]) -> Option<&str> {
-    let ascii = match body.len() {
-        4..=16 => {
-            let [a, b, c, d]: [u32; 4] = cast(load::<4>(body));
-            (a | b | c | d) & 0x8080_8080 == 0
-        }
-        17..=SHORT => block::all_ascii(load::<16>(body)),
-        0 => true,
-        1..=3 => cast::<_, u32>(load::<1>(body)) & 0x8080_8080 == 0,
-        _ => false,
-    };
+    let ascii = body.len() <= SHORT
+        && match body.len() {
+            4..=16 => {
+                let [a, b, c, d]: [u32; 4] = cast(load::<4>(body));
+                (a | b | c | d) & 0x8080_8080 == 0
+            }
+            17.. => block::all_ascii(load::<16>(body)),
+            0 => true,
+            1..=3 => cast::<_, u32>(load::<1>(body)) & 0x8080_8080 == 0,
+        };
     // SAFETY: ASCII is UTF-8, and so is whatever `is_shared_utf8` accepts.
     (ascii || scan::is_shared_utf8(body)).then(|| unsafe { str::from_utf8_unchecked(body) })
 }

@@ -74,6 +74,8 @@ fn check_text(text: &str, offset: usize) {
     assert_eq!(bytes.len() + scan::growth(bytes), expected.len(), "{text:?}");
     assert_eq!(bytes.len() + scan::portable::growth(bytes), expected.len(), "{text:?}");
     assert_eq!(written(offset, expected.len(), |out| encode(text, out)).1, expected, "{text:?}");
+    assert_eq!(written(offset, expected.len(), |out| transcode::encode(text, out)).1, expected);
+    assert_eq!(scan::decode_canonical(&expected).as_deref(), Some(text));
     assert_eq!(transcode::decode_canonical(&expected).as_deref(), Some(text));
     assert_eq!(as_str(&expected), (expected == bytes).then_some(text));
 }
@@ -84,6 +86,7 @@ fn check_body(body: &[u8]) {
     assert_eq!(scan::is_shared_utf8(body), shared.is_some(), "{body:02x?}");
     assert_eq!(scan::portable::is_shared_utf8(body), shared.is_some(), "{body:02x?}");
     assert_eq!(decode(body), units::decode_text(body), "{body:02x?}");
+    assert_eq!(scan::decode_canonical(body), transcode::decode_canonical(body), "{body:02x?}");
 
     let followed = [body, &[0xff; SHORT]].concat();
     let short_ascii = shared.filter(|text| text.is_ascii() && text.len() <= SHORT);
@@ -194,12 +197,27 @@ fn damaged_bodies_match_the_reference() {
 
 #[test]
 fn every_triple_of_edge_bytes_matches_the_reference_across_vector_borders() {
-    for (before, after) in [(0, 0), (14, 30), (30, 0), (31, 40), (158, 3)] {
+    for (before, after) in [(0, 0), (14, 30), (30, 0), (31, 40), (61, 0), (62, 2), (158, 3)] {
         for a in EDGE_BYTES {
             for b in EDGE_BYTES {
                 for c in EDGE_BYTES {
                     check_body(&[&vec![b'x'; before][..], &[a, b, c], &vec![b'x'; after]].concat());
                 }
+            }
+        }
+    }
+}
+
+#[test]
+fn damaged_pairs_match_the_reference_across_vector_borders() {
+    for before in (0..2).chain(52..=64) {
+        let sound = reference_encoding(&("x".repeat(before) + "😀\u{10ffff}"));
+        for place in before..sound.len() {
+            check_body(&sound[..place]);
+            for damage in EDGE_BYTES {
+                let mut body = sound.clone();
+                body[place] = damage;
+                check_body(&body);
             }
         }
     }
@@ -238,7 +256,11 @@ fn a_buffer_of_the_wrong_length_panics() {
     for text in ["a\0", "a long run of text before the last 😀", "😀 and then a long run of text"]
     {
         for len in [0, encoded_len(text) - 1, encoded_len(text) + 1] {
-            assert!(std::panic::catch_unwind(|| written(0, len, |out| encode(text, out))).is_err());
+            for encode in [encode, transcode::encode] {
+                assert!(
+                    std::panic::catch_unwind(|| written(0, len, |out| encode(text, out))).is_err()
+                );
+            }
         }
     }
 }

@@ -1,4 +1,5 @@
-//! Text that does change: runs are copied a block at a time, and the characters between rewritten.
+//! Text that does change, on any processor: runs are copied a block at a time, and the characters
+//! between rewritten.
 
 use alloc::{string::String, vec::Vec};
 use core::mem::MaybeUninit;
@@ -8,12 +9,7 @@ use super::{
     changes,
 };
 
-/// Writes the modified UTF-8 of `text`, initialising all of `out`.
-///
-/// # Panics
-///
-/// If the length of `out` is not [`encoded_len`](super::encoded_len).
-pub(crate) fn encode(text: &str, out: &mut [MaybeUninit<u8>]) {
+pub(super) fn encode(text: &str, out: &mut [MaybeUninit<u8>]) {
     let mut pass = Pass { input: text.as_bytes(), out };
     while !pass.input.is_empty() {
         pass.copy_until(block::first_to_encode, changes);
@@ -22,7 +18,6 @@ pub(crate) fn encode(text: &str, out: &mut [MaybeUninit<u8>]) {
     assert!(pass.out.is_empty(), "the buffer is longer than the encoded text");
 }
 
-/// Decodes what `writeUTF` writes for valid Unicode. Declines overlong forms and every fault.
 #[allow(unsafe_code)]
 pub(super) fn decode_canonical(body: &[u8]) -> Option<String> {
     let mut text = Vec::with_capacity(body.len());

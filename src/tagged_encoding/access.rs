@@ -10,8 +10,8 @@ use serde::de::{
     Unexpected, VariantAccess, Visitor,
 };
 
-use super::decoder::{Decoder, Names};
-use super::tag;
+use super::decoder::{Decoder, NO_NAME, State};
+use super::{lookahead, tag};
 use crate::bulk::{self, Elements, Filling, Kind};
 use crate::error::{Error, Fault, Result, Step};
 use crate::io::{Source, identifier, spellings};
@@ -27,8 +27,9 @@ pub(super) fn visit_list<'de, S: Source<'de>, V: Visitor<'de>>(
     if S::OBSERVED && len < expected {
         decoder.source.observe(|observer| observer.absent_field(&[]));
     }
-    let mut list =
-        List { hint: decoder.source.plausible(len, decoder.depth), decoder, len, index: 0 };
+    let State { depth, tag, .. } = *decoder.state;
+    let hint = decoder.source.plausible(len, depth);
+    let mut list = List { decoder, depth, tag, len, index: 0, hint };
     let value = bulk::visit_elements(visitor, &mut list)?;
     match list.len - list.index {
         0 => Ok(value),
@@ -38,6 +39,8 @@ pub(super) fn visit_list<'de, S: Source<'de>, V: Visitor<'de>>(
 
 struct List<'a, 'de, S> {
     decoder: Decoder<'a, 'de, S>,
+    depth: usize,
+    tag: u8,
     len: usize,
     index: usize,
     hint: usize,
@@ -46,17 +49,16 @@ struct List<'a, 'de, S> {
 impl<'de, S: Source<'de>> List<'_, 'de, S> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn element<T: DeserializeSeed<'de>>(&mut self, index: usize, seed: T) -> Result<T::Value> {
-        let Decoder { source, names, depth, tag: list } = &mut self.decoder;
-        source.part(
-            &mut **names,
+        self.decoder.source.part(
+            self.decoder.state,
             |_| Step::Element(index),
-            |source, names| {
-                let tag = match *list {
+            |source, state| {
+                let tag = match self.tag {
                     tag::LIST => source.number()?,
                     tag::FIRST_ARRAY => tag::FALSE + u8::from(source.number::<bool>()?),
                     array => array - tag::ARRAY,
                 };
-                seed.deserialize(Decoder { source, names, depth: *depth, tag })
+                seed.deserialize(Decoder::new(source, state, self.depth, tag))
             },
         )
     }
@@ -75,11 +77,11 @@ impl<'de, S: Source<'de>> Elements<'de> for List<'_, 'de, S> {
     #[inline]
     fn all<T: Deserialize<'de>>(&mut self) -> Result<Vec<T>> {
         self.index = self.len;
-        let Decoder { source, depth, tag: list, .. } = &mut self.decoder;
+        let source = &mut *self.decoder.source;
         match Kind::of::<T>() {
-            Some(kind) if *list == tag::array_of(kind) => source.array(kind, self.len),
+            Some(kind) if self.tag == tag::array_of(kind) => source.array(kind, self.len),
             _ => {
-                let mut values = Filling::new(self.len, source.credit(*depth));
+                let mut values = Filling::new(self.len, source.credit(self.depth));
                 while let Some(index) = values.next_index()? {
                     values.push(self.element(index, PhantomData)?);
                 }
@@ -101,15 +103,16 @@ pub(super) fn visit_map<'de, S: Source<'de>, V: Visitor<'de>>(
     visitor: V,
 ) -> Result<V::Value> {
     let mut decoder = decoder.nested()?;
-    let is_variant = decoder.tag == tag::VARIANT;
+    let is_variant = decoder.state.tag == tag::VARIANT;
     decoder.note(if is_variant { "variant" } else { "map" });
     let mut map = Map {
+        depth: decoder.state.depth,
         decoder,
         fields,
         is_variant,
         index: 0,
-        key_name: None,
-        seen: S::OBSERVED.then(Vec::new),
+        key_name: NO_NAME,
+        seen: Vec::new(),
         is_done: false,
     };
     let value = visitor.visit_map(&mut map)?;
@@ -122,14 +125,15 @@ pub(super) fn visit_map<'de, S: Source<'de>, V: Visitor<'de>>(
 
 struct Map<'a, 'de, S> {
     decoder: Decoder<'a, 'de, S>,
+    depth: usize,
     fields: &'static [&'static str],
     /// serde buffers a variant as a map of one entry. It has no `END`.
     is_variant: bool,
     index: usize,
     /// The number of the current key's name, for an error's path.
-    key_name: Option<usize>,
+    key_name: usize,
     /// For an observer: the numbers of all the keys' names.
-    seen: Option<Vec<usize>>,
+    seen: Vec<usize>,
     is_done: bool,
 }
 
@@ -152,8 +156,8 @@ impl<'de, S: Source<'de>> Map<'_, 'de, S> {
     }
 
     fn report_absent_fields<K: Deserialize<'de>>(&mut self) {
-        let texts = &self.decoder.names.texts;
-        let seen = self.seen.iter().flatten().filter_map(|&name| identifier::<K>(&texts[name]));
+        let texts = &self.decoder.state.names;
+        let seen = self.seen.iter().filter_map(|&name| identifier::<K>(texts.get(name)?));
         let seen: Vec<_> = seen.map(|key| discriminant(&key)).collect();
         for key in self.fields.iter().filter_map(|name| identifier::<K>(name)) {
             if !seen.contains(&discriminant(&key)) {
@@ -171,15 +175,19 @@ impl<'de, S: Source<'de>> MapAccess<'de> for &mut Map<'_, 'de, S> {
     fn next_key_seed<K: DeserializeSeed<'de>>(&mut self, seed: K) -> Result<Option<K::Value>> {
         let start = self.decoder.source.position();
         let Some(tag) = self.next_tag()? else { return Ok(None) };
-        let Decoder { source, names, depth, .. } = &mut self.decoder;
-        names.last = None;
-        let key = seed.deserialize(Decoder { source: &mut **source, names, depth: *depth, tag });
+        self.decoder.state.last_name = NO_NAME;
+        let key = seed.deserialize(Decoder::new(
+            self.decoder.source,
+            self.decoder.state,
+            self.depth,
+            tag,
+        ));
         if S::QUICK {
             return key.map(Some);
         }
-        self.key_name = names.last;
-        if let Some(seen) = &mut self.seen {
-            seen.extend(self.key_name);
+        self.key_name = self.decoder.state.last_name;
+        if S::OBSERVED {
+            self.seen.push(self.key_name);
         }
         key.map(Some).map_err(|error| error.at(start))
     }
@@ -195,24 +203,34 @@ impl<'de, S: Source<'de>> MapAccess<'de> for &mut Map<'_, 'de, S> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn next_value_seed<V: DeserializeSeed<'de>>(&mut self, seed: V) -> Result<V::Value> {
-        let Decoder { source, names, depth, .. } = &mut self.decoder;
-        let index = self.index;
+        let (index, name) = (self.index, self.key_name);
         self.index += 1;
-        let name = if S::QUICK { None } else { self.key_name };
-        let step = |names: &Names<'de>| {
-            name.map_or(Step::Element(index), |name| {
-                Step::Name(names.texts[name].to_string().into())
-            })
+        let step = |state: &State<'de>| {
+            let name = state.names.get(name);
+            name.map_or(Step::Element(index), |name| Step::Name(name.to_string().into()))
         };
-        source.part(&mut **names, step, |source, names| {
-            seed.deserialize(Decoder::next(source, names, *depth)?)
+        self.decoder.source.part(self.decoder.state, step, |source, state| {
+            seed.deserialize(Decoder::next(source, state, self.depth)?)
         })
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn next_value<V: Deserialize<'de>>(&mut self) -> Result<V> {
+        self.next_value_seed(PhantomData)
+    }
+
+    /// Only at the start, since a visitor may ask again for each entry.
+    #[inline]
+    fn size_hint(&self) -> Option<usize> {
+        let is_at_start = self.index == 0 && !self.is_variant && !self.is_done;
+        is_at_start.then(|| lookahead::count_entries(self.decoder.source.ahead()))?
     }
 }
 
 /// A variant: its name alone if it has no content.
 pub(super) struct Enum<'a, 'de, S> {
     decoder: Decoder<'a, 'de, S>,
+    depth: usize,
     has_content: bool,
 }
 
@@ -222,13 +240,13 @@ impl<'a, 'de, S: Source<'de>> Enum<'a, 'de, S> {
         mut decoder: Decoder<'a, 'de, S>,
         visitor: V,
     ) -> Result<V::Value> {
-        let has_content = decoder.tag == tag::VARIANT;
+        let has_content = decoder.state.tag == tag::VARIANT;
         if has_content {
             decoder = decoder.nested()?;
             decoder.note("variant");
-            decoder.tag = decoder.variant_name_tag()?;
+            decoder.state.tag = decoder.variant_name_tag()?;
         }
-        visitor.visit_enum(Self { decoder, has_content })
+        visitor.visit_enum(Self { depth: decoder.state.depth, decoder, has_content })
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -236,7 +254,7 @@ impl<'a, 'de, S: Source<'de>> Enum<'a, 'de, S> {
         if !self.has_content {
             return Err(Error::invalid_type(Unexpected::UnitVariant, &"a variant with content"));
         }
-        Decoder::next(self.decoder.source, self.decoder.names, self.decoder.depth)
+        Decoder::next(self.decoder.source, self.decoder.state, self.depth)
     }
 }
 
@@ -246,8 +264,7 @@ impl<'de, S: Source<'de>> EnumAccess<'de> for Enum<'_, 'de, S> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn variant_seed<K: DeserializeSeed<'de>>(self, seed: K) -> Result<(K::Value, Self)> {
-        let Decoder { depth, tag, .. } = self.decoder;
-        if tag >= tag::SMALL_INT || (tag::I8..=tag::U64).contains(&tag) {
+        if tag::is_integer(self.decoder.state.tag) {
             // A derived enum would take a number for a variant's index.
             return Err(Error::invalid_type(
                 Unexpected::Other("an integer"),
@@ -256,9 +273,7 @@ impl<'de, S: Source<'de>> EnumAccess<'de> for Enum<'_, 'de, S> {
         }
         let variant = seed.deserialize(Decoder {
             source: &mut *self.decoder.source,
-            names: self.decoder.names,
-            depth,
-            tag,
+            state: self.decoder.state,
         })?;
         Ok((variant, self))
     }

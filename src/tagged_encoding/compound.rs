@@ -1,6 +1,7 @@
 //! Writing the parts of lists and maps.
 
 use alloc::boxed::Box;
+use alloc::string::ToString;
 use core::borrow::BorrowMut;
 
 use serde::ser::{self, Serialize};
@@ -108,10 +109,9 @@ impl<'a, 'o, N: BorrowMut<Names>> Map<'a, 'o, N> {
 
     #[cold]
     fn in_entry(&self, error: Error) -> Error {
+        let name = self.key_name.and_then(|name| self.names.borrow().text(name));
         error.within(
-            self.key_name.map_or(Step::Element(self.given), |name| {
-                Step::Name(self.names.borrow().text(name))
-            }),
+            name.map_or(Step::Element(self.given), |name| Step::Name(name.to_string().into())),
         )
     }
 }

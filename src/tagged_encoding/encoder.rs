@@ -51,6 +51,10 @@ impl<'a, 'o> Encoder<'a, 'o> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn name(&mut self, name: &'static str) -> Result<()> {
+        if self.names.add_if_new(name) {
+            self.out.put(&[tag::NEW_NAME, name.len() as u8])?;
+            return self.out.put(name.as_bytes());
+        }
         match self.names.guess_tag(name) {
             Some(tag) => self.out.put(&[tag]),
             None => write_name(self.out, self.names, name),

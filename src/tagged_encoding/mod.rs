@@ -5,7 +5,9 @@ mod access;
 mod compound;
 mod decoder;
 mod encoder;
+mod lookahead;
 mod names;
+mod table;
 mod tag;
 
 pub(crate) use compound::{OutermostMap, open_map};

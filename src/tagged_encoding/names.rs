@@ -1,9 +1,10 @@
 //! The writer's table of names: each is spelled once in a value, and goes by number afterwards.
 
-use alloc::borrow::Cow;
+use alloc::boxed::Box;
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
+use super::table::Table;
 use super::tag;
 use crate::error::Result;
 use crate::io::DataOutput;
@@ -16,29 +17,29 @@ const MAX_FOR_KEYS: usize = 1024;
 const SLOTS: usize = 128;
 
 pub struct Names {
-    entries: Vec<Entry>,
-    unscanned: BTreeMap<Cow<'static, str>, usize>,
+    texts: Table<'static>,
+    /// The [`fingerprint`]s of all the names, which show most new ones to be new without a search.
+    fingerprints: u64,
     /// Guesses at the numbers of fields and variants, by the address of their names.
     by_address: [u16; SLOTS],
-    /// The number of the map key written last.
-    last_key: usize,
+    /// Boxed, so that a small value has nothing to set up or drop.
+    extras: Option<Box<Extras>>,
 }
 
-struct Entry {
-    text: Cow<'static, str>,
-    /// The key that followed this one last time. In a list of records it nearly always does again.
-    successor: usize,
+/// What only map keys and large tables need.
+#[derive(Default)]
+struct Extras {
+    unscanned: BTreeMap<Box<str>, usize>,
+    /// By number, the key that came next last time. In a list of records it nearly always does again.
+    successors: Vec<usize>,
+    /// The number of the map key written last.
+    last_key: usize,
 }
 
 impl Default for Names {
     #[inline]
     fn default() -> Self {
-        Self {
-            entries: Vec::new(),
-            unscanned: BTreeMap::new(),
-            by_address: [0; SLOTS],
-            last_key: 0,
-        }
+        Self { texts: Table::default(), fingerprints: 0, by_address: [0; SLOTS], extras: None }
     }
 }
 
@@ -48,8 +49,22 @@ impl Names {
     pub(super) fn guess_tag(&self, name: &'static str) -> Option<u8> {
         let number = usize::from(self.by_address[slot(name)]);
         // Not by address, as one name can have several. The length is a constant, so this is no call.
-        self.entries.get(number).filter(|entry| entry.text == name)?;
-        tag::short(tag::SHORT_NAME, tag::LAST_SHORT_NAME, number)
+        self.texts.borrowed(number).filter(|&text| text == name)?;
+        tag::short_name(number)
+    }
+
+    /// Adds a field or variant, if it is plainly new and can be a name. The caller must spell it.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn add_if_new(&mut self, name: &'static str) -> bool {
+        let is_added = !self.may_have(name)
+            && self.texts.has_inline_room()
+            && u8::try_from(name.len()).is_ok();
+        if is_added {
+            self.by_address[slot(name)] = self.texts.len() as u16;
+            self.texts.push_borrowed(name);
+            self.fingerprints |= fingerprint(name);
+        }
+        is_added
     }
 
     /// Writes the name of a field or variant. Returns false, with nothing written, if it is too long.
@@ -58,9 +73,12 @@ impl Names {
         out: &mut DataOutput<'_>,
         name: &'static str,
     ) -> Result<bool> {
-        let guess = self.by_address[slot(name)].into();
-        let Some(number) = self.write(out, name, guess, || Some(name.into()))? else {
-            return Ok(false);
+        let guess = usize::from(self.by_address[slot(name)]);
+        let is_guessed = self.texts.get(guess) == Some(name);
+        let number = match is_guessed.then_some(guess).or_else(|| self.find(name)) {
+            Some(number) => refer(out, number).map(|()| number)?,
+            None if u8::try_from(name.len()).is_err() => return Ok(false),
+            None => self.spell(out, name, Table::push_borrowed)?,
         };
         // A number that does not fit only makes a wrong guess.
         self.by_address[slot(name)] = number as u16;
@@ -74,56 +92,81 @@ impl Names {
         out: &mut DataOutput<'_>,
         key: &str,
     ) -> Result<Option<usize>> {
-        let has_room = self.entries.len() < MAX_FOR_KEYS;
-        let guess = self.entries.get(self.last_key).map_or(0, |last| last.successor);
-        let number = self.write(out, key, guess, || has_room.then(|| Cow::Owned(key.into())))?;
-        if let Some(number) = number {
-            self.entries[self.last_key].successor = number;
-            self.last_key = number;
+        if let Some(extras) = &mut self.extras
+            && let Some(&guess) = extras.successors.get(extras.last_key)
+            && self.texts.get(guess) == Some(key)
+        {
+            extras.last_key = guess;
+            return refer(out, guess).map(|()| Some(guess));
         }
-        Ok(number)
+        self.write_unforeseen_key(out, key)
     }
 
-    pub(super) fn text(&self, number: usize) -> Cow<'static, str> {
-        self.entries[number].text.clone()
-    }
-
-    /// Refers to the name, or spells it if it is new and `keep` gives the table a copy.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn write(
+    #[inline(never)]
+    fn write_unforeseen_key(
         &mut self,
         out: &mut DataOutput<'_>,
-        name: &str,
-        guess: usize,
-        keep: impl FnOnce() -> Option<Cow<'static, str>>,
+        key: &str,
     ) -> Result<Option<usize>> {
-        if let Some(number) = self.find(name, guess) {
-            return refer(out, number).map(|()| Some(number));
+        let Some(number) = self.find(key) else {
+            let is_kept = self.texts.len() < MAX_FOR_KEYS && u8::try_from(key.len()).is_ok();
+            return is_kept.then(|| self.spell(out, key, Table::push_copy)).transpose();
+        };
+        let Extras { successors, last_key, .. } = &mut **self.extras.get_or_insert_default();
+        if successors.len() <= *last_key {
+            successors.resize(self.texts.len(), 0);
         }
-        let Ok(len) = u8::try_from(name.len()) else { return Ok(None) };
-        let Some(text) = keep() else { return Ok(None) };
-        let number = self.entries.len();
-        match number {
-            0 => self.entries = Vec::with_capacity(SCANNED / 2),
-            SCANNED.. => _ = self.unscanned.insert(text.clone(), number),
-            _ => {}
+        successors[*last_key] = number;
+        *last_key = number;
+        refer(out, number).map(|()| Some(number))
+    }
+
+    pub(super) fn text(&self, number: usize) -> Option<&str> {
+        self.texts.get(number)
+    }
+
+    /// Writes a new name of at most 255 bytes, which `keep` puts in the table. Returns its number.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn spell<'n>(
+        &mut self,
+        out: &mut DataOutput<'_>,
+        name: &'n str,
+        keep: impl FnOnce(&mut Table<'static>, &'n str),
+    ) -> Result<usize> {
+        let number = self.texts.len();
+        keep(&mut self.texts, name);
+        self.fingerprints |= fingerprint(name);
+        if number >= SCANNED {
+            self.extras.get_or_insert_default().unscanned.insert(name.into(), number);
         }
-        self.entries.push(Entry { text, successor: 0 });
-        out.put(&[tag::NEW_NAME, len])?;
-        out.put_utf8(name).map(|()| Some(number))
+        out.put(&[tag::NEW_NAME, name.len() as u8])?;
+        out.put_utf8(name).map(|()| number)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn find(&self, name: &str, guess: usize) -> Option<usize> {
-        // The first byte tells most names apart without a call to `memcmp`.
-        let is_it =
-            |entry: &Entry| entry.text.bytes().next() == name.bytes().next() && entry.text == name;
-        if self.entries.get(guess).is_some_and(is_it) {
-            return Some(guess);
-        }
-        let scanned = self.entries.iter().take(SCANNED).position(is_it);
-        scanned.or_else(|| self.unscanned.get(name).copied())
+    fn may_have(&self, name: &str) -> bool {
+        self.fingerprints & fingerprint(name) != 0
     }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn find(&self, name: &str) -> Option<usize> {
+        if !self.may_have(name) {
+            return None;
+        }
+        // The first byte tells most names apart without a call to `memcmp`.
+        let is_it = |text: &str| text.bytes().next() == name.bytes().next() && text == name;
+        (0..self.texts.len().min(SCANNED))
+            .find(|&number| self.texts.get(number).is_some_and(is_it))
+            .or_else(|| self.extras.as_ref()?.unscanned.get(name).copied())
+    }
+}
+
+/// One bit, chosen by the name's length and its two ends.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn fingerprint(name: &str) -> u64 {
+    let end = |byte: Option<&u8>| byte.map_or(0, |&byte| usize::from(byte));
+    let (first, last) = (end(name.as_bytes().first()), end(name.as_bytes().last()));
+    1 << ((first + 5 * last + 9 * name.len()) % 64)
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
@@ -135,7 +178,7 @@ fn slot(name: &'static str) -> usize {
 
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn refer(out: &mut DataOutput<'_>, number: usize) -> Result<()> {
-    match tag::short(tag::SHORT_NAME, tag::LAST_SHORT_NAME, number) {
+    match tag::short_name(number) {
         Some(tag) => out.put(&[tag]),
         None => out.put(&[tag::NAME]).and_then(|()| out.write_varint(number as u64)),
     }

@@ -52,8 +52,36 @@ pub(super) fn array_of(kind: Kind) -> u8 {
     FIRST_ARRAY + KINDS.iter().take_while(|&&other| other != kind).count() as u8
 }
 
-/// The tag that holds `number`, if there is one from `first` to `last`.
+/// Both tests pass for integers of every size, so neither is mispredicted.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) fn short(first: u8, last: u8, number: usize) -> Option<u8> {
-    (number <= usize::from(last - first)).then(|| first + number as u8)
+pub(super) fn is_integer(tag: u8) -> bool {
+    tag.cast_signed() <= U64.cast_signed() && tag >= I8
+}
+
+/// How many more bytes the value has, if its tag alone says so.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(super) fn size_after(tag: u8) -> Option<usize> {
+    const UNKNOWN: u8 = u8::MAX;
+    static SIZES: [u8; 256] = {
+        let (mut sizes, mut tag) = ([0; 256], 0);
+        while tag < SMALL_INT {
+            sizes[tag as usize] = match tag {
+                NULL | FALSE | TRUE | SHORT_NAME..=LAST_SHORT_NAME => 0,
+                I8..=U128 => 1 << ((tag - I8) / 2),
+                F32 => 4,
+                F64 => 8,
+                SHORT_STRING..=LAST_SHORT_STRING => tag - SHORT_STRING,
+                _ => UNKNOWN,
+            };
+            tag += 1;
+        }
+        sizes
+    };
+    Some(SIZES[usize::from(tag)]).filter(|&size| size != UNKNOWN).map(usize::from)
+}
+
+/// The tag that holds this name's number, if there is one.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(super) fn short_name(number: usize) -> Option<u8> {
+    (number <= usize::from(LAST_SHORT_NAME - SHORT_NAME)).then(|| SHORT_NAME + number as u8)
 }

@@ -9,3 +9,4 @@ mod properties;
 
 #[global_allocator]
 static ALLOCATOR: support::allocation::Counting = support::allocation::Counting;
+mod visitors;

@@ -1,6 +1,7 @@
 //! Writes any array of at most two dimensions as a SystemDS matrix.
 
 use std::mem;
+use std::ops::Range;
 
 use serde_dataoutput::systemds::{DataSet, MatrixBlock, MatrixWriter, SparseRows, WriteOptions};
 use serde_dataoutput::{Error, ErrorKind, Result};
@@ -168,25 +169,24 @@ fn write_csr<T: Scalar>(writer: &MatrixWriter, csr: &Csr) -> Result<()> {
     let progress = Progress::new(csr.rows as u64);
     let (mut values, mut cells) = (Vec::new(), Vec::new());
     csr.for_each_band(writer.block_size(), &mut |band: &Band<T>| {
-        values.resize(band.values.len(), 0.0);
-        to_doubles(&band.values, &mut values, |at| {
-            (
-                band.first_row + band.starts.partition_point(|&start| start <= at) - 1,
-                band.columns[at],
-            )
-        })?;
+        let convert = |entries: Range<usize>, values: &mut Vec<f64>| {
+            values.resize(entries.len(), 0.0);
+            to_doubles(&band.values[entries.clone()], values, |at| band.cell_of(entries.start + at))
+        };
         let (first_row, len) = (band.first_row as u64, band.rows().saturating_mul(csr.cols));
         // Most of its blocks will be dense, so this is the shorter way.
-        if len > 0 && values.len() >= len / 2 {
+        if len > 0 && band.values.len() >= len / 2 {
             cells.resize(len, 0.0);
             for (row, ends) in cells.chunks_mut(csr.cols).zip(band.starts.windows(2)) {
-                let entries = band.columns[ends[0]..ends[1]].iter().zip(&values[ends[0]..]);
+                convert(ends[0]..ends[1], &mut values)?;
                 row.fill(0.0);
                 // Adding makes 0 of -0.0, as a sparse block does.
+                let entries = band.columns[ends[0]..].iter().zip(&values);
                 entries.for_each(|(&col, value)| row[col] = value + 0.0);
             }
             writer.write_dense_at(first_row, 0, csr.cols, &cells)?;
         } else {
+            convert(0..band.values.len(), &mut values)?;
             let columns = band.columns.iter().map(|&col| col as i32).collect();
             let rows = SparseRows::from_csr(band.starts.clone(), columns, mem::take(&mut values))?;
             writer.write_at(first_row, 0, &MatrixBlock::from_csr(csr.cols, rows)?)?;

@@ -198,6 +198,12 @@ impl<T: Scalar> Band<T> {
         })
     }
 
+    /// The row in the whole matrix and the column of one entry.
+    pub fn cell_of(&self, entry: usize) -> (usize, usize) {
+        let row = self.starts.partition_point(|&start| start <= entry) - 1;
+        (self.first_row + row, self.columns[entry])
+    }
+
     fn columns_by_row(&self) -> impl Iterator<Item = &[usize]> {
         self.starts.windows(2).map(|ends| &self.columns[ends[0]..ends[1]])
     }

@@ -2,11 +2,11 @@
 #![no_main]
 
 use half::{bf16, f16};
-use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde_dataoutput::io::{DataInput, DataOutput, Primitive};
+use serde::{Serialize, Serializer};
+use serde_dataoutput::io::{DataInput, DataOutput, Primitive, Writable};
 use serde_dataoutput::systemds::SparseRows;
-use serde_dataoutput::{Config, ErrorKind, Result};
+use serde_dataoutput::{Config, Result, with};
 use serde_dataoutput_fuzz::{Case, within, write_every_way};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
@@ -56,24 +56,30 @@ fn with_each_input(case: Case<'_>, wire: &[u8], read: impl Fn(&mut DataInput<'_>
     run(DataInput::from_reader(&mut { wire }).with_len(wire.len() as u64));
 }
 
-/// Checks `write` on every store, behind a few bytes that shift its alignment.
+/// Makes some calls on the output when it is serialized.
+struct Calls<'a>(&'a dyn Fn(&mut DataOutput<'_>) -> Result<()>);
+
+impl Writable for Calls<'_> {
+    fn write(&self, out: &mut DataOutput<'_>) -> Result<()> {
+        self.0(out)
+    }
+
+    fn read(_: &mut DataInput<'_>) -> Result<Self> {
+        unreachable!("calls are only written")
+    }
+}
+
+impl Serialize for Calls<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        with::writable::serialize(self, serializer)
+    }
+}
+
+/// Checks `write` on every output, behind a few bytes that shift its alignment.
 fn assert_writes(case: Case<'_>, wire: &[u8], write: impl Fn(&mut DataOutput<'_>) -> Result<()>) {
     let skew = vec![0xa5; usize::from(case.edits[0].1)];
-    let expected = [&skew, wire].concat();
-    let write = |out: &mut DataOutput<'_>| {
-        out.set_config(config(case));
-        out.write_all(&skew).and_then(|()| write(out))
-    };
-    let (mut appended, mut sent) = (Vec::with_capacity(case.edits[0].0), Vec::new());
-    let mut tight = vec![0; expected.len()];
-    DataOutput::append_to_vec(&mut appended, write).unwrap();
-    DataOutput::to_writer(&mut sent, write).unwrap();
-    assert_eq!(DataOutput::to_slice(&mut tight, write).unwrap(), expected.len());
-    assert_eq!(DataOutput::measure(write).unwrap(), expected.len());
-    assert!(appended == expected && sent == expected && tight == expected);
-    if let Some((_, short)) = tight.split_first_mut() {
-        assert_eq!(DataOutput::to_slice(short, write).unwrap_err().kind(), ErrorKind::BufferFull);
-    }
+    let calls = Calls(&|out| out.write_all(&skew).and_then(|()| write(out)));
+    assert_eq!(write_every_way(case, config(case), &calls).unwrap(), [&skew, wire].concat());
 }
 
 fn arrays<T: Primitive + Default + Serialize + DeserializeOwned, const N: usize>(

@@ -3,7 +3,10 @@
 
 import gzip
 import hashlib
+import io
 import re
+import struct
+import zipfile
 from pathlib import Path
 
 FUZZ = Path(__file__).resolve().parent
@@ -33,6 +36,18 @@ def data_set(folder):
     parts = sorted(data.glob("[!._]*")) if data.is_dir() else [data]
     paths = [folder / "data.mtd", folder / "data.dict", data / f".{parts[0].name}.crc", *parts]
     return b"<next file>".join(path.read_bytes() if path.exists() else b"" for path in paths)
+
+
+def npy(descr, shape, data):
+    header = f"{{'descr': '{descr}', 'fortran_order': False, 'shape': {shape}, }}\n".encode()
+    return b"\x93NUMPY\1\0" + struct.pack("<H", len(header)) + header + data
+
+
+def npz(entries, compression):
+    with zipfile.ZipFile(out := io.BytesIO(), "w", compression) as archive:
+        for name, entry in entries.items():
+            archive.writestr(zipfile.ZipInfo(f"{name}.npy"), entry, compression)
+    return out.getvalue()
 
 
 # A sample starts with its variant's index. False starts add no coverage, so libFuzzer drops them.
@@ -85,3 +100,24 @@ for form in range(1, 7):
 packed = gzip.compress(b"text", mtime=0)
 [strings] = files("vectors/hadoop/utils_string_array*")
 seed("sequence_file", 7, [strings + len(packed).to_bytes(4, "big") + packed])
+
+types = ["<f8", ">f4", "<f2", "<i8", ">i4", "<i2", "|i1", "<u8", "<u4", ">u2", "|u1", "|b1", "<U1"]
+arrays = [npy(descr, (2, 4), bytes(range(8 * int(descr[2])))) for descr in types]
+matrix = {
+    "indices": npy("<i4", (8,), struct.pack("<8i", 0, 2, 4, 3, 1, 1, 0, 4)),
+    "indptr": npy("<i8", (5,), struct.pack("<5q", 0, 3, 3, 6, 8)),
+    "format": npy("|S3", (), b"csr"),
+    "shape": npy("<i8", (2,), struct.pack("<2q", 4, 5)),
+}
+matrices = [{**matrix, "data": array.replace(b"(2, 4)", b"(8,)  ")} for array in arrays]
+zips = [matrices[0], {"a": arrays[0], "b": arrays[4]}]
+zips = [npz(entries, how) for entries in zips for how in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)]
+others = files("vectors/nd4j/*.bin", "vectors/nd4j/m2.1/*", "vectors/hadoop/seq_*")
+seed("files_and_frames", 0, arrays + zips + others + [b"a,b\n1,2\n", b' {"a": 1}'])
+seed("files_and_frames", 1, [b"<next file>".join(matrix.values()) for matrix in matrices])
+folders = [part + b'<next file>{"format": "binary"}' for part in files("vectors/hadoop/seq_*")[:3]]
+seed("files_and_frames", 2, folders, [0x01, 0x03, 0x0C, 0x30])
+message = b"\1\0\7\0\0\0\2\0\2ab\0\0"
+for option, width in enumerate([4, 1, 2, 3, 8]):
+    frame = len(message).to_bytes(width, "big") + message
+    seed("files_and_frames", 3, [frame * 3], [option << 4, option << 4 | 8])

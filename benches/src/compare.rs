@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::hint::black_box;
 use std::io::{BufReader, BufWriter, Write};
 
-use peers::{Codec, Stream, last};
+use peers::{Codec, Source, Stream, last};
 use serde::{Serialize, de::DeserializeOwned};
 
 use crate::{Row, Table};
@@ -195,7 +195,7 @@ pub fn reading<'t, 'a, T: PartialEq + 'a>(
     let work = |&Stream { name, write, read }: &Stream<T>| {
         let (mut bytes, count) = (Vec::new(), values.len());
         write_all(write, values, &mut bytes);
-        let work = move || read(&mut BufReader::new(black_box(&bytes)), count);
+        let work = move || read(&mut Source(BufReader::new(black_box(&bytes))), count);
         assert!(work().as_ref() == values.last(), "{name} reads back another value");
         work
     };

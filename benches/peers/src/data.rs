@@ -190,6 +190,12 @@ pub enum Level {
     Error,
 }
 
+/// What stands beside a struct whose one field has an adapter.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Field<T> {
+    pub field: T,
+}
+
 pub type Weights = BTreeMap<i32, f64>;
 pub type Counts = HashMap<String, i64>;
 pub type Queue = VecDeque<f64>;

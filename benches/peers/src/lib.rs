@@ -7,13 +7,34 @@ pub mod big_endian;
 pub mod data;
 pub mod plain;
 pub mod self_describing;
+pub mod stand_ins;
 
-use std::io::{BufReader, BufWriter};
+use std::io::{self, BufRead, BufReader, BufWriter, Read};
 
 /// The buffered stream that every contender writes to.
 pub type Sink<'a> = BufWriter<&'a mut Vec<u8>>;
 /// The buffered stream that every contender reads from.
-pub type Source<'a> = BufReader<&'a [u8]>;
+///
+/// `BufReader`'s own `read_exact` is just too large to be sure of inlining, and is three times as
+/// slow without it. Which contender got it would change from one build to the next.
+pub struct Source<'a>(pub BufReader<&'a [u8]>);
+
+impl Read for Source<'_> {
+    #[inline]
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.0.read(buffer)
+    }
+
+    #[inline]
+    fn read_exact(&mut self, buffer: &mut [u8]) -> io::Result<()> {
+        if self.0.buffer().len() < buffer.len() {
+            return self.0.read_exact(buffer);
+        }
+        buffer.copy_from_slice(&self.0.buffer()[..buffer.len()]);
+        self.0.consume(buffer.len());
+        Ok(())
+    }
+}
 
 /// One crate's best calls for a type in memory. `None` stands for a call that it lacks.
 pub struct Codec<T> {

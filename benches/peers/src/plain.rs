@@ -11,6 +11,7 @@ use half::f16;
 use serde::{Serialize, de::DeserializeOwned};
 
 use crate::data::*;
+use crate::stand_ins::{LevelByName, Utf16};
 use crate::{Codec, Stream, last};
 
 /// A type for which the serde peers have been compiled.
@@ -37,11 +38,14 @@ macro_rules! workloads {
 
 workloads! {
     Vec<u8>, Vec<bool>, Vec<i16>, Vec<f16>, Vec<i32>, Vec<f32>, Vec<i64>, Vec<f64>,
-    Vec<i128>, Vec<char>, Vec<String>, Vec<(i32, f64)>, Vec<Vec<i32>>, Vec<Vec<f64>>,
+    Vec<i128>, Vec<char>, Vec<String>, Vec<(i32, f64)>, Vec<Vec<i32>>,
     Vec<Vec<(i32, f64)>>,
     Vec<Option<i32>>, Vec<[f32; 3]>, Vec<[u8; 32]>, Vec<[f64; 16]>,
     Vec<Trade>, Vec<Point>, Vec<Log>, Vec<Wide>, Vec<Profile>, Vec<Order>, Vec<Event>, Vec<Level>,
-    Vec<Option<Vec<i32>>>, Vec<Uuid>, Vec<SystemTime>, Labels, Weights, Counts, Queue, Box<[f64]>,
+    Vec<Field<Vec<i32>>>, Vec<Field<Vec<f64>>>, Vec<Field<String>>, Vec<Field<Utf16>>,
+    Vec<Field<Option<i32>>>, Vec<Field<Option<Vec<i32>>>>, Vec<Field<i64>>, Vec<Field<u64>>,
+    Vec<Field<Event>>, Vec<Field<LevelByName>>, Vec<Field<char>>, Vec<Field<Uuid>>,
+    Vec<Field<SystemTime>>, Labels, Weights, Counts, Queue, Box<[f64]>,
     i64, String, Trade, Log, Wide, Order, Event,
 }
 

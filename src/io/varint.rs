@@ -39,42 +39,63 @@ pub(crate) fn read_vlong<'de>(source: &mut impl Source<'de>) -> Result<i64> {
     Ok(if negative { !magnitude } else { magnitude })
 }
 
+/// The top bit of each byte, which says that another follows.
+const MORE: u64 = 0x8080_8080_8080_8080;
+
+/// Moves each seven of the low 56 bits to a byte of their own, halving the groups three times.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn spread(value: u64) -> u64 {
+    let halves = value & 0x0fff_ffff | (value & 0x00ff_ffff_f000_0000) << 4;
+    let quarters = halves & 0x0000_3fff_0000_3fff | (halves & 0x0fff_c000_0fff_c000) << 2;
+    quarters & 0x007f_007f_007f_007f | (quarters & 0x3f80_3f80_3f80_3f80) << 1
+}
+
+/// Undoes [`spread`].
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn gather(groups: u64) -> u64 {
+    let quarters = groups & 0x007f_007f_007f_007f | (groups & 0x7f00_7f00_7f00_7f00) >> 1;
+    let halves = quarters & 0x0000_3fff_0000_3fff | (quarters & 0x3fff_0000_3fff_0000) >> 2;
+    halves & 0x0fff_ffff | (halves & 0x0fff_ffff_0000_0000) >> 4
+}
+
 #[inline]
-pub(super) fn write_varint(out: &mut DataOutput<'_>, mut value: u64) -> Result<()> {
+pub(super) fn write_varint(out: &mut DataOutput<'_>, value: u64) -> Result<()> {
     if value < 0x80 {
         return out.put(&[value as u8]);
     }
-    while value >> 56 != 0 {
-        out.put(&[value as u8 | 0x80])?;
-        value >>= 7;
+    let (groups, top) = (spread(value), (value >> 56) as u8);
+    if top != 0 {
+        out.put(&(groups | MORE).to_le_bytes())?;
+        // The highest bit is both the ninth byte's flag and the whole of the tenth.
+        return out.put_low_bytes(top, 1, (top >> 7).into());
     }
-    // Moves each seven bits to a byte of their own, halving the groups three times.
-    let halves = value & 0x0fff_ffff | (value & 0x00ff_ffff_f000_0000) << 4;
-    let quarters = halves & 0x0000_3fff_0000_3fff | (halves & 0x0fff_c000_0fff_c000) << 2;
-    let groups = quarters & 0x007f_007f_007f_007f | (quarters & 0x3f80_3f80_3f80_3f80) << 1;
     let more = (groups | 1).ilog2() / 8;
-    let bytes = groups | 0x8080_8080_8080_8080 & ((1 << (8 * more)) - 1);
+    let bytes = groups | MORE & ((1 << (8 * more)) - 1);
     out.put_low_bytes(bytes as u8, bytes.swap_bytes() >> (56 - 8 * more), more as usize)
 }
 
-/// The value and length of a varint that ends within `bytes`, found without a loop.
+/// The value and length of the varint at the start of `bytes`, found without a loop. `None` if it
+/// has more than 64 bits.
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn short_varint(bytes: &[u8; 8]) -> Option<(u64, usize)> {
-    if bytes[0] < 0x80 {
-        return Some((bytes[0].into(), 1));
+fn whole_varint(&[ref word @ .., ninth, tenth]: &[u8; 10]) -> Option<(u64, usize)> {
+    if word[0] < 0x80 {
+        return Some((word[0].into(), 1));
     }
-    let word = u64::from_le_bytes(*bytes);
-    let last_bit = NonZero::new(!word & 0x8080_8080_8080_8080)?.trailing_zeros();
-    let groups = word & 0x7f7f_7f7f_7f7f_7f7f & ((1 << last_bit) - 1);
-    let quarters = groups & 0x007f_007f_007f_007f | (groups & 0x7f00_7f00_7f00_7f00) >> 1;
-    let halves = quarters & 0x0000_3fff_0000_3fff | (quarters & 0x3fff_0000_3fff_0000) >> 2;
-    Some((halves & 0x0fff_ffff | (halves & 0x0fff_ffff_0000_0000) >> 4, last_bit as usize / 8 + 1))
+    let word = u64::from_le_bytes(*word);
+    if let Some(ends) = NonZero::new(!word & MORE) {
+        let last_bit = ends.trailing_zeros();
+        return Some((gather(word & ((1 << last_bit) - 1)), last_bit as usize / 8 + 1));
+    }
+    let has_tenth = ninth >> 7;
+    let tenth = tenth * has_tenth;
+    let top = u64::from(ninth & 0x7f | tenth << 7);
+    (tenth <= 1).then_some((gather(word) | top << 56, 9 + usize::from(has_tenth)))
 }
 
 #[inline]
 pub(crate) fn read_varint<'de, S: Source<'de>>(source: &mut S, bits: u32) -> Result<u64> {
-    if let Some((value, len)) = source.ahead().first_chunk().and_then(short_varint)
-        && len * 7 < bits as usize
+    if let Some((value, len)) = source.ahead().first_chunk().and_then(whole_varint)
+        && (bits == u64::BITS || len <= 5 && value >> bits == 0)
     {
         return source.bytes(len).map(|_| value);
     }
@@ -103,7 +124,10 @@ mod tests {
     fn looking_ahead_agrees_with_reading_byte_by_byte() {
         let mut random = fastrand::Rng::with_seed(7);
         for _ in 0..20_000 {
-            let bytes: [u8; 12] = core::array::from_fn(|_| random.u8(..) | random.u8(..) & 0x80);
+            let bytes: [u8; 12] = core::array::from_fn(|_| {
+                let more = u8::from(random.u8(..8) > 0) << 7;
+                random.u8(..0x80) >> random.u8(..8) | more
+            });
             macro_rules! both {
                 ($read:expr) => {{
                     let (mut quick, mut plain) =

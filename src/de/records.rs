@@ -3,8 +3,9 @@
 use core::fmt;
 use core::iter::FusedIterator;
 use core::mem::needs_drop;
-use std::collections::VecDeque;
+
 use std::io::{self, BufRead, BufReader, Read};
+use std::vec::Vec;
 
 use serde::de::DeserializeOwned;
 
@@ -45,21 +46,29 @@ impl Config {
         Records {
             reader,
             config: *self,
-            ready: VecDeque::new(),
+            ready: Vec::new(),
+            taken: 0,
             position: 0,
+            consumed: 0,
             last_size: 1,
             is_done: false,
         }
     }
 }
 
+/// A record and the position of its end, until it is taken.
+type Ready<T> = Option<(T, u64)>;
+
 /// The iterator that [`records`] returns.
 pub struct Records<T, R> {
     reader: BufReader<R>,
     config: Config,
-    /// Records from the front of the buffer, with their sizes. Their bytes are not yet consumed.
-    ready: VecDeque<(T, usize)>,
+    ready: Vec<Ready<T>>,
+    /// How many of the ready records have been given out.
+    taken: usize,
     position: u64,
+    /// The reader's position. It catches up when the ready records run out.
+    consumed: u64,
     /// With fewer bytes than this in the buffer, the next record is unlikely to be all there.
     last_size: usize,
     is_done: bool,
@@ -72,28 +81,48 @@ impl<T, R> Records<T, R> {
     }
 
     /// The rest of the stream, with what was read ahead of the last record.
-    pub fn into_inner(self) -> BufReader<R> {
+    pub fn into_inner(mut self) -> BufReader<R>
+    where
+        R: Read,
+    {
+        self.catch_up();
         self.reader
+    }
+
+    fn catch_up(&mut self)
+    where
+        R: Read,
+    {
+        self.reader.consume((self.position - self.consumed) as usize);
+        self.consumed = self.position;
     }
 }
 
 /// A trait, for the reason that `layout::NoLayout` gives.
 trait Record: DeserializeOwned {
-    /// Reads records that are wholly in `bytes`.
+    /// Reads records that are wholly in `bytes`, which begin at `position`. Returns the last one's size.
     #[inline(never)]
-    fn read_ahead(mut bytes: &[u8], config: Config, ready: &mut VecDeque<(Self, usize)>) {
+    fn read_ahead(
+        mut bytes: &[u8],
+        mut position: u64,
+        config: Config,
+        ready: &mut Vec<Ready<Self>>,
+    ) -> usize {
         // Values that allocate go singly, so that each can reuse the memory of the one before.
-        let most =
-            if needs_drop::<Self>() { 1 } else { (BATCH / size_of::<(Self, usize)>()).max(1) };
+        let most = if needs_drop::<Self>() { 1 } else { (BATCH / size_of::<Ready<Self>>()).max(1) };
+        let mut size = 0;
         for _ in 0..most {
             match read_quickly(bytes, config, site::STREAM) {
                 Some((value, rest)) if rest.len() < bytes.len() => {
-                    ready.push_back((value, bytes.len() - rest.len()));
-                    bytes = rest;
+                    (size, bytes) = (bytes.len() - rest.len(), rest);
+                    position += size as u64;
+                    ready.push(Some((value, position)));
                 }
                 _ => break,
             }
         }
+
+        size
     }
 }
 
@@ -103,16 +132,20 @@ impl<T: DeserializeOwned, R: Read> Records<T, R> {
     /// Makes the next record ready, unless the stream ends.
     #[inline(never)]
     fn advance(&mut self) -> Result<()> {
+        self.ready.clear();
+        self.taken = 0;
         if self.is_done {
             return Ok(());
         }
+        self.catch_up();
         if self.reader.buffer().len() >= self.last_size {
-            T::read_ahead(self.reader.buffer(), self.config, &mut self.ready);
+            self.last_size =
+                T::read_ahead(self.reader.buffer(), self.position, self.config, &mut self.ready);
         }
         if self.ready.is_empty() {
             self.is_done = true;
             if let Some(value) = self.read_from_stream()? {
-                self.ready.push_back((value, 0));
+                self.ready.push(Some((value, self.position)));
                 self.is_done = false;
             }
         }
@@ -132,6 +165,7 @@ impl<T: DeserializeOwned, R: Read> Records<T, R> {
         let (value, size) = read_stream(Buffered(&mut self.reader), self.config)
             .map_err(|error| error.shifted(start))?;
         self.position += size;
+        self.consumed = self.position;
         self.last_size = usize::try_from(size).unwrap_or(usize::MAX);
         if self.position == start { Err(Fault::EmptyRecord.at(start)) } else { Ok(Some(value)) }
     }
@@ -142,16 +176,13 @@ impl<T: DeserializeOwned, R: Read> Iterator for Records<T, R> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn next(&mut self) -> Option<Result<T>> {
-        if self.ready.is_empty()
+        if self.taken == self.ready.len()
             && let Err(error) = self.advance()
         {
             return Some(Err(error));
         }
-        let (value, size) = self.ready.pop_front()?;
-        if size > 0 {
-            self.reader.consume(size);
-            (self.position, self.last_size) = (self.position + size as u64, size);
-        }
+        let (value, end) = self.ready.get_mut(self.taken)?.take()?;
+        (self.taken, self.position) = (self.taken + 1, end);
         Some(Ok(value))
     }
 }

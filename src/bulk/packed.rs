@@ -91,6 +91,11 @@ impl<'a> Packed<'a> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn total_len<const N: usize>(parts: [Self; N]) -> usize {
+        parts.iter().map(|part| part.len()).sum()
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn native_bytes(self) -> &'a [u8] {
         self.bytes
     }

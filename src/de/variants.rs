@@ -109,12 +109,16 @@ impl<'de, S: Source<'de>> Deserializer<'de> for Name<'_, S> {
     type Error = Error;
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        let len = self.count.read(self.source)?;
-        self.text.visit(self.source, len, visitor)
+        self.deserialize_identifier(visitor)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn deserialize_identifier<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        self.text.visit_counted(self.source, self.count, visitor)
     }
 
     serde::forward_to_deserialize_any! {
         bool i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 f32 f64 char str string bytes byte_buf option
-        unit unit_struct newtype_struct seq tuple tuple_struct map struct enum identifier ignored_any
+        unit unit_struct newtype_struct seq tuple tuple_struct map struct enum ignored_any
     }
 }

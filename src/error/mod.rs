@@ -50,6 +50,7 @@ pub enum ErrorKind {
 /// assert_eq!(error.path(), "items[0]");
 /// assert_eq!(error.offset(), Some(10));
 /// ```
+// A pointer that is never null would make `Result<()>` smaller, but derived readers slower.
 pub struct Error([Option<Box<Details>>; 1]);
 
 #[derive(Debug)]

@@ -1,6 +1,7 @@
 //! The count in front of a sequence, map or string, in each of the ways that Java code writes it.
 
 use super::{DataOutput, Source, varint};
+use crate::bulk::Packed;
 use crate::config::NumberStyle;
 use crate::error::{Fault, Result};
 
@@ -38,6 +39,18 @@ impl Count {
             Self::I16 => i16::MAX.into(),
             Self::I32 | Self::VInt | Self::Varint => i32::MAX.into(),
             Self::I64 | Self::Shared(_) => i64::MAX,
+        }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn most_bytes(self) -> usize {
+        match self {
+            Self::Shared(_) => 0,
+            Self::U8 | Self::NullableU8 => 1,
+            Self::U16 | Self::NullableU16 | Self::I16 => 2,
+            Self::I32 => 4,
+            Self::VInt | Self::Varint => 5,
+            Self::I64 => 8,
         }
     }
 
@@ -117,6 +130,40 @@ impl Count {
             ..0 => S::fault(Fault::NegativeCount(count), start),
             _ => S::fault(Fault::IntegerRange(count.into(), "usize"), start),
         })
+    }
+}
+
+impl DataOutput<'_> {
+    /// Writes one count for all the parts, and then their elements.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn put_counted<const N: usize>(
+        &mut self,
+        count: Count,
+        parts: [Packed<'_>; N],
+        style: NumberStyle,
+    ) -> Result<()> {
+        let len = Packed::total_len(parts);
+        let size = count.most_bytes() + len * parts[0].kind().width();
+        // One allocation for the count and the elements.
+        self.reserve(size)?;
+        if size > self.room() {
+            return self.locally(|out| out.put_counted_pieces(count, parts));
+        }
+        count.write(self, len, style)?;
+        for part in parts {
+            self.put_whole(part, style)?;
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn put_counted_pieces<const N: usize>(
+        &mut self,
+        count: Count,
+        parts: [Packed<'_>; N],
+    ) -> Result<()> {
+        count.write(self, Packed::total_len(parts), self.config.numbers)?;
+        parts.into_iter().try_for_each(|part| self.put_packed(part))
     }
 }
 

@@ -12,7 +12,7 @@ const PIECE: usize = 256 << 10;
 /// What is read first of an array that the stream may not hold.
 const FIRST_PIECE: usize = 16 << 10;
 /// Up to this many bytes, a stream's own buffer costs nothing.
-const SHORT: usize = 128;
+pub(super) const SHORT: usize = 128;
 
 /// Whether the functions here are the way to read `count` elements of this kind.
 #[cfg_attr(not(debug_assertions), inline(always))]

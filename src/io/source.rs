@@ -180,7 +180,7 @@ pub(crate) trait Source<'de>: Sized {
     /// Reads `count` primitives. `T` must be of that `kind`, or an array of it.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn array<T>(&mut self, kind: Kind, count: usize) -> Result<Vec<T>> {
-        if self.is_stream() {
+        if self.is_stream() && count > in_place::SHORT / size_of::<T>() {
             let mut values = Vec::new();
             return self.array_onto(kind, count, &mut values).map(|()| values);
         }

@@ -11,7 +11,7 @@ use core::slice;
 
 use super::store::{MAX_GUESS, Need, Store, Window};
 use crate::bulk::{Kind, Packed};
-use crate::config::Config;
+use crate::config::{Config, NumberStyle};
 use crate::error::{Error, Result};
 use crate::mutf8;
 
@@ -161,6 +161,11 @@ impl<'a> DataOutput<'a> {
         self.at.as_ptr()
     }
 
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn room(&self) -> usize {
+        self.room
+    }
+
     /// Makes the room at least `len`, and returns where it starts.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn room_for(&mut self, len: usize) -> Result<*mut MaybeUninit<u8>> {
@@ -213,12 +218,12 @@ impl<'a> DataOutput<'a> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn put_whole(&mut self, values: Packed<'_>) -> Result<()> {
+    pub(super) fn put_whole(&mut self, values: Packed<'_>, style: NumberStyle) -> Result<()> {
         let len = values.native_bytes().len();
         let at = self.room_for(len)?;
         // SAFETY: `len` is within the room, and `encode` initialises all that it is given.
         unsafe {
-            values.encode(slice::from_raw_parts_mut(at, len), self.config.numbers);
+            values.encode(slice::from_raw_parts_mut(at, len), style);
             self.advance(len);
         }
         Ok(())
@@ -227,7 +232,7 @@ impl<'a> DataOutput<'a> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn put_packed(&mut self, values: Packed<'_>) -> Result<()> {
         if values.native_bytes().len() <= self.room {
-            self.put_whole(values)
+            self.put_whole(values, self.config.numbers)
         } else {
             self.locally(|out| out.put_pieces(values))
         }
@@ -245,7 +250,7 @@ impl<'a> DataOutput<'a> {
         while values.len() > 0 {
             self.renew(Need::Pieces(values.native_bytes().len()))?;
             let (piece, rest) = values.split_within(self.room);
-            self.put_whole(piece)?;
+            self.put_whole(piece, self.config.numbers)?;
             values = rest;
         }
         Ok(())

@@ -3,7 +3,7 @@
 use crate::error::{Error, Fault, Result};
 
 /// Every nested value gets a frame of its own, so it neither sees nor changes its parent's counts.
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Frame {
     /// The levels of nesting that are left.
     pub(crate) depth: usize,

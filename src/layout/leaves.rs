@@ -49,10 +49,15 @@ impl Layout {
         if self.in_option { self.without(Aspect::Null) } else { self }.allow(allowed, found)
     }
 
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn is_uuid(self) -> bool {
+        self.is(Adapter::Uuid)
+    }
+
     /// Lets a later `same_len` share this length, unless these bytes are a UUID.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn note_sequence(self, frame: &mut Frame, len: usize) {
-        if !self.is(Adapter::Uuid) {
+        if !self.is_uuid() {
             frame.note_sequence(len);
         }
     }

@@ -66,12 +66,14 @@ impl<'a, 'o, M: Mode> Fields<'a, 'o, M> {
         {
             return written;
         }
-        let (out, frame) = (self.run.out(), &mut self.frame);
+        // The field gets a copy. A pointer into this struct would force all of it into memory.
+        let (out, mut frame) = (self.run.out(), self.frame);
         let start = self.is_long.then(|| out.begin_element());
-        value.serialize(Encoder::new(out, frame, self.mode)).map_err(|error| match name {
+        value.serialize(Encoder::new(out, &mut frame, self.mode)).map_err(|error| match name {
             Some(name) => in_named_field(error, name),
             None => in_position(error, position),
         })?;
+        self.frame = frame;
         start.map_or(Ok(()), |start| out.finish_element(start))
     }
 }

@@ -68,20 +68,13 @@ impl<'a, 'o, M: Mode, L: MaybeLayout> Encoder<'a, 'o, M, L> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn packed<const N: usize>(self, parts: [Packed<'_>; N], found: &'static str) -> Result<()> {
         let count = self.count(found)?;
-        let len = parts.iter().map(|part| part.len()).sum();
-        let size = size_of::<i32>() + len * parts[0].kind().width();
+        let len = Packed::total_len(parts);
         self.layout.get().note_sequence(self.frame, len);
         if M::COUNTS_ONLY && !L::PRESENT && i32::try_from(len).is_ok() {
-            self.out.count_only(size);
+            self.out.count_only(size_of::<i32>() + len * parts[0].kind().width());
             return Ok(());
         }
-        // One allocation for the count and the elements.
-        self.out.reserve(size)?;
-        count.write(self.out, len, M::style(self.out))?;
-        for part in parts {
-            self.out.put_packed(part)?;
-        }
-        Ok(())
+        self.out.put_counted(count, parts, M::style(self.out))
     }
 
     /// Writes what comes before an option's content, and returns the content's layout.
@@ -238,6 +231,10 @@ impl<'a, 'o, M: Mode, L: MaybeLayout> Serializer for Encoder<'a, 'o, M, L> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize_bytes(self, value: &[u8]) -> Result<()> {
+        // Little enough code to be inlined along with a UUID's `serialize`.
+        if let (true, Ok(uuid)) = (self.layout.get().is_uuid(), <&[u8; 16]>::try_from(value)) {
+            return self.count("bytes").and_then(|_| self.out.put(uuid));
+        }
         self.packed([Packed::new(value)], "bytes")
     }
 

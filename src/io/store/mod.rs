@@ -148,6 +148,7 @@ impl Store for VecStore<'_> {
         self.spill.window().unwrap_or_else(|| self.bytes.spare_capacity_mut())
     }
 
+    #[inline]
     fn prepare(&mut self, need: Need) -> Result<()> {
         let (spare, len) = (self.spare().len(), need.most());
         // Room to spare after a large array, so that a short field behind it does not double the vector.

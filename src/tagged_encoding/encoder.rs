@@ -51,12 +51,12 @@ impl<'a, 'o> Encoder<'a, 'o> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn name(&mut self, name: &'static str) -> Result<()> {
-        if self.names.add_if_new(name) {
-            self.out.put(&[tag::NEW_NAME, name.len() as u8])?;
-            return self.out.put(name.as_bytes());
-        }
         match self.names.guess_tag(name) {
             Some(tag) => self.out.put(&[tag]),
+            None if self.names.add_if_new(name) => {
+                self.out.put(&[tag::NEW_NAME, name.len() as u8])?;
+                self.out.put(name.as_bytes())
+            }
             None => write_name(self.out, self.names, name),
         }
     }
@@ -98,6 +98,17 @@ fn write_string(out: &mut DataOutput<'_>, text: &str) -> Result<()> {
 #[inline(never)]
 fn write_long_string(out: &mut DataOutput<'_>, text: &str) -> Result<()> {
     write_counted(out, tag::STRING, Packed::new(text.as_bytes()))
+}
+
+#[inline(never)]
+fn write_key(
+    out: &mut DataOutput<'_>,
+    names: &mut Names,
+    key: &str,
+    key_name: &mut Option<usize>,
+) -> Result<()> {
+    *key_name = names.write_key(out, key)?;
+    if key_name.is_some() { Ok(()) } else { write_string(out, key) }
 }
 
 #[inline(never)]
@@ -216,13 +227,10 @@ impl<'a, 'o> Serializer for Encoder<'a, 'o> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize_str(self, value: &str) -> Result<()> {
-        if let Some(key_name) = self.key_name
-            && let Some(number) = self.names.write_key(self.out, value)?
-        {
-            *key_name = Some(number);
-            return Ok(());
+        match self.key_name {
+            Some(key_name) => write_key(self.out, self.names, value, key_name),
+            None => write_string(self.out, value),
         }
-        write_string(self.out, value)
     }
 
     fn serialize_bytes(self, value: &[u8]) -> Result<()> {

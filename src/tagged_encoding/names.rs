@@ -48,9 +48,9 @@ impl Names {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn guess_tag(&self, name: &'static str) -> Option<u8> {
         let number = usize::from(self.by_address[slot(name)]);
+        let tag = tag::short_name(number)?;
         // Not by address, as one name can have several. The length is a constant, so this is no call.
-        self.texts.borrowed(number).filter(|&text| text == name)?;
-        tag::short_name(number)
+        (self.texts.borrowed(number)? == name).then_some(tag)
     }
 
     /// Adds a field or variant, if it is plainly new and can be a name. The caller must spell it.
@@ -86,7 +86,7 @@ impl Names {
     }
 
     /// Writes a map's key as a name and returns its number, or `None` with nothing written.
-    #[inline(never)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn write_key(
         &mut self,
         out: &mut DataOutput<'_>,

@@ -67,7 +67,16 @@ impl<'a> Table<'a> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn entry(&self, number: usize) -> Option<&Entry<'a>> {
-        self.inline.get(number).or_else(|| self.rest.get(number - INLINE))
+        /// Keeps this a branch. Choosing between two addresses would cost every field more.
+        #[cold]
+        #[inline]
+        fn unusual() {}
+
+        if let Some(entry) = self.inline.get(number) {
+            return Some(entry);
+        }
+        unusual();
+        self.rest.get(number - INLINE)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

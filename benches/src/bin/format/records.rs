@@ -12,6 +12,7 @@ use crate::{BIG_ENDIAN, JVM, MEMCPY, jmh};
 
 const COUNT: usize = 10_000;
 const CLONE: &str = "clone";
+const LENGTHS: &str = "lengths alone";
 
 pub fn run() {
     let mut table = Table::new("Numeric structs");
@@ -71,11 +72,21 @@ fn rows<T: Workload + Native>(
 fn borrowed(table: &mut Table, case: &str, logs: &Vec<Log>) {
     let Some(row) = table.row(format!("{case}: from slice, borrowed")) else { return };
     let bytes = serde_dataoutput::to_vec(logs).unwrap();
+    assert_eq!(end_of_logs(&bytes, logs.len()), bytes.len());
     let mut row =
         row.ours(|| serde_dataoutput::from_slice::<Vec<LogRef>>(black_box(&bytes)).unwrap());
     for (peer, borrow) in Vec::<Log>::codecs().into_iter().zip(log_borrowers()) {
         let bytes = (peer.to_vec)(logs);
         row = row.peer(SERDE, peer.name, move || black_box(borrow(black_box(&bytes))).len());
     }
-    row.target(SERDE, Target::Faster(3.0)).run();
+    row.peer(LENGTHS, LENGTHS, || end_of_logs(black_box(&bytes), logs.len()))
+        .target(SERDE, Target::Faster(3.0))
+        .run();
+}
+
+/// The least that any reader of these bytes does: it follows the lengths, and reads nothing else.
+fn end_of_logs(bytes: &[u8], count: usize) -> usize {
+    // The low byte of each length will do for these strings.
+    let after_string = |at: usize, _| at + 2 + usize::from(bytes[at + 1]);
+    (0..count).fold(4, |at, _| (0..4).fold(at + 8, after_string) + 4)
 }

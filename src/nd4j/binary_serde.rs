@@ -312,14 +312,14 @@ fn write_header(
     stated_type: DataType,
     data_len: usize,
 ) -> Result<()> {
-    let layout = array.layout().in_plain_notation();
-    let len = 8 + 8 * layout.shape_info_len() + data_len;
+    let shape_info = array.layout().plain_shape_info();
+    let len = 8 + 8 * shape_info.word_count() + data_len;
     if len > i32::MAX as usize {
         let message = format!("{len} bytes are over BinarySerde's 2 GiB; use the stream form");
         return Err(Error::new(ErrorKind::InvalidValue, message));
     }
     out.reserve(len)?;
-    out.write_int(layout.shape().len() as i32)?;
+    out.write_int(array.shape().len() as i32)?;
     out.write_int(stated_type as i32)?;
-    layout.shape_info(Some(array.data_type()), |word| out.write_long(word))
+    shape_info.for_each_word(Some(array.data_type()), |word| out.write_long(word))
 }

@@ -1,8 +1,6 @@
 //! The *shape info*, which all of ND4J's forms share: for rank r, the 2r + 4 integers
 //! `r, sizes.., strides.., extras, element-wise stride, order`.
 
-use std::borrow::Cow;
-
 use super::dims::Dims;
 use super::layout::checked_len;
 use super::{Layout, Order};
@@ -146,50 +144,62 @@ pub(in crate::nd4j) fn wrong_word_count(count: impl std::fmt::Display) -> Error 
     Error::invalid_data(format!("a shape info has {count} integers; it needs {rule}"))
 }
 
+/// A layout that is about to be written.
+#[derive(Clone, Copy)]
+pub(in crate::nd4j) struct ShapeInfo<'a> {
+    layout: &'a Layout,
+    notation: Notation,
+}
+
 impl Layout {
-    /// The sizes and strides that the shape info lists.
+    /// In the notation that it was read in.
+    #[inline]
+    pub(in crate::nd4j) fn shape_info(&self) -> ShapeInfo<'_> {
+        ShapeInfo { layout: self, notation: self.notation }
+    }
+
+    /// Without either odd notation of rank 0, which only FlatArray's reader knows.
+    /// ND4J's stream reader takes a rankless empty array for a scalar, and reads outside its buffer.
+    #[inline]
+    pub(in crate::nd4j) fn plain_shape_info(&self) -> ShapeInfo<'_> {
+        let is_odd = self.notation.six_words || self.notation.rankless_empty;
+        ShapeInfo { layout: self, notation: if is_odd { Notation::PLAIN } else { self.notation } }
+    }
+}
+
+impl ShapeInfo<'_> {
+    /// The sizes and strides that it lists.
     #[inline]
     fn listed_dims(&self) -> (&[usize], &[i64]) {
         match self.notation {
             Notation { six_words: true, .. } => (&[0], &[0]),
             Notation { rankless_empty: true, .. } => (&[], &[]),
-            _ => (self.shape(), self.strides()),
+            _ => (self.layout.shape(), self.layout.strides()),
         }
     }
 
-    /// The layout without either odd notation of rank 0, which only FlatArray's reader knows.
-    /// ND4J's stream reader takes a rankless empty array for a scalar, and reads outside its buffer.
+    /// How many integers [`for_each_word`](Self::for_each_word) gives.
     #[inline]
-    pub(in crate::nd4j) fn in_plain_notation(&self) -> Cow<'_, Self> {
-        let mut layout = Cow::Borrowed(self);
-        if self.notation.six_words || self.notation.rankless_empty {
-            layout.to_mut().notation = Notation::PLAIN;
-        }
-        layout
-    }
-
-    /// How many integers [`shape_info`](Self::shape_info) gives.
-    #[inline]
-    pub(in crate::nd4j) fn shape_info_len(&self) -> usize {
+    pub(in crate::nd4j) fn word_count(self) -> usize {
         2 * self.listed_dims().0.len() + 4
     }
 
-    /// Gives each integer of the shape info to `put`. Old generations state no `data_type`.
+    /// Gives each integer to `put`. Old generations state no `data_type`.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(in crate::nd4j) fn shape_info(
-        &self,
+    pub(in crate::nd4j) fn for_each_word(
+        self,
         data_type: Option<DataType>,
         mut put: impl FnMut(i64) -> Result<()>,
     ) -> Result<()> {
-        let (shape, strides) = self.listed_dims();
-        let empty_bit = if self.is_empty() { EMPTY_BIT } else { 0 };
-        put((self.shape().len() - usize::from(self.notation.rankless_empty)) as i64)?;
+        let (Self { layout, notation }, (shape, strides)) = (self, self.listed_dims());
+        let empty_bit = if layout.is_empty() { EMPTY_BIT } else { 0 };
+        put((layout.shape().len() - usize::from(notation.rankless_empty)) as i64)?;
         shape.iter().try_for_each(|&size| put(size as i64))?;
         strides.iter().try_for_each(|&stride| put(stride))?;
-        put(i64::from(self.notation.other_bits)
+        put(i64::from(notation.other_bits)
             | empty_bit
             | data_type.map_or(0, DataType::extras_bits))?;
-        put(self.notation.element_wise_stride.into())?;
-        put(if self.order() == Order::RowMajor { ROW_MAJOR } else { COLUMN_MAJOR })
+        put(notation.element_wise_stride.into())?;
+        put(if layout.order() == Order::RowMajor { ROW_MAJOR } else { COLUMN_MAJOR })
     }
 }

@@ -188,7 +188,7 @@ fn build_shape(
 ) -> Result<WIPOffset<flatbuffers::UnionWIPOffset>> {
     let (mut words, mut count) = ([0; MAX_WORDS], 0);
     let stated_type = (generation == Generation::Current).then_some(data_type);
-    layout.shape_info(stated_type, |word| {
+    layout.shape_info().for_each_word(stated_type, |word| {
         words[count] = word;
         count += 1;
         Ok(())

@@ -157,9 +157,9 @@ pub(super) fn write_shape_buffer(
     layout: &Layout,
     data_type: DataType,
 ) -> Result<()> {
-    let layout = layout.in_plain_notation();
-    BufferHeader::write(out, layout.shape_info_len(), DataType::Long)?;
-    layout.shape_info(Some(data_type), |word| out.write_long(word))
+    let shape_info = layout.plain_shape_info();
+    BufferHeader::write(out, shape_info.word_count(), DataType::Long)?;
+    shape_info.for_each_word(Some(data_type), |word| out.write_long(word))
 }
 
 /// Whether `head` begins as a stream-form array does.

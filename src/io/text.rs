@@ -6,7 +6,7 @@ use alloc::string::String;
 use serde::de::Visitor;
 
 use super::{Count, DataOutput, Lent, Source};
-use crate::bulk::Kind;
+
 use crate::config::NumberStyle;
 use crate::error::{Error, Fault, Result};
 use crate::mutf8::{self, JavaString};
@@ -78,6 +78,7 @@ impl Text {
         match self {
             Self::Modified => mutf8::encoded_len(text),
             Self::Standard => text.len(),
+            Self::Chars if mutf8::is_short_ascii(text.as_bytes()) => text.len(),
             Self::Chars => text.encode_utf16().count(),
         }
     }
@@ -99,6 +100,10 @@ impl Text {
         match self {
             Self::Modified => out.put_modified_utf8(text, len),
             Self::Standard => out.put_utf8(text),
+            // Only ASCII has a unit for each byte.
+            Self::Chars if len == text.len() => {
+                text.bytes().try_for_each(|byte| out.write_styled(u16::from(byte), style))
+            }
             Self::Chars => out.write_chars(text),
         }
     }
@@ -113,6 +118,12 @@ impl Text {
     ) -> Result<V::Value> {
         if !S::QUICK || (self, count) != (Self::Modified, Count::UTF) {
             let len = count.read(source)?;
+            if self != Self::Chars
+                && let Some(text) =
+                    source.ahead().first_chunk().and_then(|ahead| mutf8::ascii_start(ahead, len))
+            {
+                return source.bytes(len).and_then(|_| visitor.visit_borrowed_str(text));
+            }
             return self.visit(source, len, visitor);
         }
         let ahead = source.ahead();
@@ -155,8 +166,9 @@ impl Text {
     {
         let start = source.position();
         if self == Self::Chars {
-            let text = String::from_utf16(&source.array(Kind::U16, len)?);
-            return text.map(Str::Decoded).map_err(|_| S::fault(Fault::InvalidUtf16, start));
+            let little_endian = source.little_endian();
+            let text = decode_utf16(source.bytes(len.saturating_mul(2))?.get(), little_endian);
+            return text.map(Str::Decoded).ok_or_else(|| S::fault(Fault::InvalidUtf16, start));
         }
         let body = match source.bytes(len)? {
             Lent::Input(body) => match mutf8::as_str(body) {
@@ -203,6 +215,17 @@ fn visit_decoded_utf<'de, V: Visitor<'de>>(
 }
 
 #[inline(never)]
+fn decode_utf16(body: &[u8], little_endian: bool) -> Option<String> {
+    let unit =
+        |&pair| if little_endian { u16::from_le_bytes(pair) } else { u16::from_be_bytes(pair) };
+    let mut text = String::with_capacity(body.len() / 2);
+    for character in char::decode_utf16(body.as_chunks().0.iter().map(unit)) {
+        text.push(character.ok()?);
+    }
+    Some(text)
+}
+
+#[inline(never)]
 fn validate(body: &[u8], start: u64) -> Result<&str> {
     simdutf8::compat::from_utf8(body)
         .map_err(|error| Fault::InvalidUtf8.at(start + error.valid_up_to() as u64))
@@ -226,7 +249,7 @@ pub(crate) fn write_utf(out: &mut DataOutput<'_>, text: &str, style: NumberStyle
     fn measure_and_write(out: &mut DataOutput<'_>, text: &str) -> Result<()> {
         let len = text.len() + mutf8::growth(text.as_bytes());
         write_utf_count(out, len)?;
-        out.put_modified_utf8(text, len)
+        if len == text.len() { out.put_utf8(text) } else { out.put_modified_utf8(text, len) }
     }
 
     if let Ok(len) = u16::try_from(text.len()) {

@@ -21,7 +21,9 @@ use alloc::string::String;
 
 pub use java_string::JavaString;
 pub(crate) use scan::{encode, growth};
-pub(crate) use short::{SHORT, as_str, ascii_start, copy_if_unchanged, copy_short, encoded_len};
+pub(crate) use short::{
+    SHORT, as_str, ascii_start, copy_if_unchanged, copy_short, encoded_len, is_short_ascii,
+};
 pub(crate) use units::{decode_units, encode_units};
 
 /// Why a body is not a string. `at` is the offset in the body of the sequence at fault.

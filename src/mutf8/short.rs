@@ -109,18 +109,24 @@ fn none_changes([[a], [b], [c], [d]]: [[u8; 1]; 4]) -> bool {
 /// four-byte sequence.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn as_str(body: &[u8]) -> Option<&str> {
-    let ascii = body.len() <= SHORT
-        && match body.len() {
+    // SAFETY: ASCII is UTF-8, and so is whatever `is_shared_utf8` accepts.
+    (is_short_ascii(body) || scan::is_shared_utf8(body))
+        .then(|| unsafe { str::from_utf8_unchecked(body) })
+}
+
+/// False for anything longer than [`SHORT`].
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(crate) fn is_short_ascii(bytes: &[u8]) -> bool {
+    bytes.len() <= SHORT
+        && match bytes.len() {
             4..=16 => {
-                let [a, b, c, d]: [u32; 4] = cast(load::<4>(body));
+                let [a, b, c, d]: [u32; 4] = cast(load::<4>(bytes));
                 (a | b | c | d) & 0x8080_8080 == 0
             }
-            17.. => block::all_ascii(load::<16>(body)),
+            17.. => block::all_ascii(load::<16>(bytes)),
             0 => true,
-            1..=3 => cast::<_, u32>(load::<1>(body)) & 0x8080_8080 == 0,
-        };
-    // SAFETY: ASCII is UTF-8, and so is whatever `is_shared_utf8` accepts.
-    (ascii || scan::is_shared_utf8(body)).then(|| unsafe { str::from_utf8_unchecked(body) })
+            1..=3 => cast::<_, u32>(load::<1>(bytes)) & 0x8080_8080 == 0,
+        }
 }
 
 /// The first `len` bytes of `input`, if it has so many and they are ASCII.

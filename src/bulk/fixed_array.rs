@@ -21,7 +21,7 @@ impl<A> FixedArray<A> {
         macro_rules! lengths {
             ($($len:literal)*) => {$(
                 if const { size_of::<A>() == $len * align_of::<A>() } {
-                    return Self::of_len::<$len>();
+                    return Some(Self(Self::kind_at_len::<$len>()?, PhantomData));
                 }
             )*};
         }
@@ -38,12 +38,12 @@ impl<A> FixedArray<A> {
     }
 
     #[inline]
-    fn of_len<const LEN: usize>() -> Option<Self> {
+    fn kind_at_len<const LEN: usize>() -> Option<Kind> {
         let id = typeid::of::<A>();
         macro_rules! compare {
             ($type:ty, $kind:ident) => {
                 if id == TypeId::of::<[$type; LEN]>() {
-                    return Kind::of_scalar::<$type>().map(|kind| Self(kind, PhantomData));
+                    return Kind::of_scalar::<$type>();
                 }
             };
         }

@@ -132,8 +132,10 @@ impl Kind {
     /// As [`Kind::of`], but for a half float, which to serde is a newtype and a level deeper.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn of_scalar<T: ?Sized>() -> Option<Self> {
-        Self::of::<T>()
-            .filter(|&kind| kind != Self::U16 || typeid::of::<T>() == TypeId::of::<u16>())
+        match Self::of::<T>() {
+            Some(Self::U16) if typeid::of::<T>() != TypeId::of::<u16>() => None,
+            kind => kind,
+        }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

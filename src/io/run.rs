@@ -28,22 +28,19 @@ impl<'a, 'o> Run<'a, 'o> {
         self.out
     }
 
-    /// Writes `value` in Java's order, if it is a primitive.
+    /// Writes `value` in Java's order.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn put_primitive<T: ?Sized>(&mut self, value: &T) -> Option<Result<()>> {
-        let value = Packed::one(value)?;
+    pub(crate) fn put_primitive(&mut self, value: Packed<'_>) -> Result<()> {
         let len = value.native_bytes().len();
         self.known_room -= len as i64;
-        if self.known_room < 0
-            && let Err(error) = self.out.room_for(len)
-        {
-            return Some(Err(error));
+        if self.known_room < 0 {
+            self.out.room_for(len)?;
         }
         // SAFETY: `len` is within the room, and `encode_fixed` initialises all that it is given.
         unsafe {
             value.encode_fixed(slice::from_raw_parts_mut(self.out.cursor(), len));
             self.out.advance(len);
         }
-        Some(Ok(()))
+        Ok(())
     }
 }

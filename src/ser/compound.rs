@@ -8,6 +8,7 @@ use super::elements::{Element, write_part};
 use super::encoder::Encoder;
 use super::mode::{Mode, WrittenField, WrittenStruct};
 
+use crate::bulk::Packed;
 use crate::error::{Error, Fault, Result, Step};
 use crate::io::{Count, DataOutput, ElementStart, OpenCount, Run};
 use crate::layout::{Frame, LONG_TUPLE, site};
@@ -52,29 +53,31 @@ impl<'a, 'o, M: Mode> Fields<'a, 'o, M> {
         true
     }
 
+    /// A field of a tuple, or an element of an array.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn field<T: Serialize + ?Sized>(
-        &mut self,
-        name: Option<&'static str>,
-        value: &T,
-    ) -> Result<()> {
+    fn unnamed_field<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<()> {
         let position = self.position;
-        self.note(name, false);
+        self.note(None, false);
         if M::IS_JAVA
-            && name.is_none()
-            && let Some(written) = self.run.put_primitive(value)
+            && let Some(value) = Packed::one(value)
         {
-            return written;
+            return self.run.put_primitive(value);
         }
+        match self.write(value) {
+            Ok(()) => Ok(()),
+            Err(error) => Err(in_position(error, position)),
+        }
+    }
+
+    /// This is compiled for every type of field, so it has no closures: each would be too.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn write<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<()> {
         // The field gets a copy. A pointer into this struct would force all of it into memory.
         let (out, mut frame) = (self.run.out(), self.frame);
-        let start = self.is_long.then(|| out.begin_element());
-        value.serialize(Encoder::new(out, &mut frame, self.mode)).map_err(|error| match name {
-            Some(name) => in_named_field(error, name),
-            None => in_position(error, position),
-        })?;
+        let start = if self.is_long { Some(out.begin_element()) } else { None };
+        value.serialize(Encoder::new(out, &mut frame, self.mode))?;
         self.frame = frame;
-        start.map_or(Ok(()), |start| out.finish_element(start))
+        if let Some(start) = start { out.finish_element(start) } else { Ok(()) }
     }
 }
 
@@ -98,7 +101,7 @@ macro_rules! by_position {
 
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn $method<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<()> {
-                self.field(None, value)
+                self.unnamed_field(value)
             }
 
             #[cfg_attr(not(debug_assertions), inline(always))]
@@ -123,7 +126,11 @@ macro_rules! by_name {
 
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn serialize_field<T: Serialize + ?Sized>(&mut self, name: &'static str, value: &T) -> Result<()> {
-                self.field(Some(name), value)
+                self.note(Some(name), false);
+                match self.write(value) {
+                    Ok(()) => Ok(()),
+                    Err(error) => Err(in_named_field(error, name)),
+                }
             }
 
             fn skip_field(&mut self, name: &'static str) -> Result<()> {

@@ -1,6 +1,8 @@
 //! Arrays, pairs and rows in bulk, against one number at a time in safe code.
 #![no_main]
 
+use std::collections::VecDeque;
+
 use half::{bf16, f16};
 use serde::de::DeserializeOwned;
 use serde::{Serialize, Serializer};
@@ -116,6 +118,21 @@ fn arrays<T: Primitive + Default + Serialize + DeserializeOwned, const N: usize>
     assert_eq!(bytes_of(&config(case).from_slice::<Vec<T>>(&counted).unwrap()), expected);
     let streamed: Vec<T> = config(case).from_reader(case.stuttering(&counted[..])).unwrap();
     assert_eq!(bytes_of(&streamed), expected);
+
+    let (front, back) = values.split_at(count / 3);
+    let mut deque = VecDeque::with_capacity(count);
+    deque.extend(back);
+    front.iter().rev().for_each(|&value| deque.push_front(value));
+    assert_eq!(write_every_way(case, config(case), &deque).unwrap(), counted);
+    let mut deque: VecDeque<T> = config(case).from_slice(&counted).unwrap();
+    assert_eq!(bytes_of(deque.make_contiguous()), expected);
+
+    let whole_rows = &expected[..count / 3 * 3 * N];
+    let rows = [&ordered(case, (count as i32 / 3).to_be_bytes()), whole_rows].concat();
+    let sliced: Vec<[T; 3]> = config(case).from_slice(&rows).unwrap();
+    let streamed: Vec<([T; 3],)> = config(case).from_reader(case.stuttering(&rows[..])).unwrap();
+    assert_eq!(bytes_of(sliced.as_flattened()), whole_rows);
+    assert_eq!(streamed.iter().flat_map(|(row,)| bytes_of(row)).collect::<Vec<_>>(), whole_rows);
 
     if case.option(1) {
         let canonical = config(case).canonical_nan(true);

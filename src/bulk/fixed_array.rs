@@ -1,6 +1,6 @@
 //! Recognising an array of a primitive, such as a hash or a point, so as to read it in one piece.
 
-use core::any::{TypeId, type_name};
+use core::any::TypeId;
 use core::marker::PhantomData;
 use core::mem::MaybeUninit;
 use core::slice;
@@ -9,7 +9,7 @@ use serde::de::Visitor;
 
 use super::packed::swap_width;
 use super::primitive::{Kind, for_each_kind};
-use super::swap;
+use super::{name_after, swap};
 
 /// Proof that `A` is an array of primitives, of a length that serde knows.
 pub(crate) struct FixedArray<A>(Kind, PhantomData<A>);
@@ -33,8 +33,8 @@ impl<A> FixedArray<A> {
     /// ever renames it, the elements go one by one.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn built_by<'de, V: Visitor<'de, Value = A>>() -> Option<Self> {
-        const NAME: &[u8] = b"serde_core::de::impls::ArrayVisitor<";
-        if type_name::<V>().as_bytes().get(..NAME.len()) == Some(NAME) { Self::new() } else { None }
+        name_after::<V>("serde_core::de::impls::ArrayVisitor<")?;
+        Self::new()
     }
 
     #[inline]

@@ -12,6 +12,7 @@ pub(crate) mod pairs;
 mod primitive;
 #[allow(unsafe_code)]
 mod swap;
+mod type_name;
 #[allow(unsafe_code)]
 mod vec_visitor;
 
@@ -22,4 +23,5 @@ pub(crate) use pages::advise_huge_pages;
 pub(crate) use primitive::Kind;
 pub use primitive::Primitive;
 pub(crate) use swap::in_place::{push_zeros, unpack_in_place};
+pub(crate) use type_name::name_after;
 pub(crate) use vec_visitor::{Elements, visit_elements, wants_hint};

@@ -13,6 +13,7 @@ use core::mem::{ManuallyDrop, transmute_copy};
 
 use serde::de::{Deserialize, DeserializeSeed, Deserializer, SeqAccess, Visitor};
 
+use super::name_after;
 use crate::error::{Error, Result};
 
 /// The elements of one sequence, in either encoding.
@@ -72,8 +73,10 @@ impl<'de, E: Elements<'de>, V: Visitor<'de>> SeqAccess<'de> for Access<'_, 'de, 
 
 /// False for the visitors whose own collection is to stay empty.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) const fn wants_hint<'de, V: Visitor<'de>>() -> bool {
-    !could_build::<V, Vec<u8>>() && !could_build::<V, VecDeque<u8>>()
+pub(crate) fn wants_hint<'de, V: Visitor<'de>>() -> bool {
+    let is_vec = name_after::<V::Value>("alloc::vec::Vec<").is_some();
+    let is_deque = name_after::<V::Value>("alloc::collections::vec_deque::VecDeque<").is_some();
+    size_of::<V>() > 0 || !(is_vec || is_deque)
 }
 
 const fn could_build<'de, V: Visitor<'de>, C>() -> bool {

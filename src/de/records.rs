@@ -79,20 +79,16 @@ impl<T, R> Records<T, R> {
     pub fn position(&self) -> u64 {
         self.position
     }
+}
 
+impl<T, R: Read> Records<T, R> {
     /// The rest of the stream, with what was read ahead of the last record.
-    pub fn into_inner(mut self) -> BufReader<R>
-    where
-        R: Read,
-    {
+    pub fn into_inner(mut self) -> BufReader<R> {
         self.catch_up();
         self.reader
     }
 
-    fn catch_up(&mut self)
-    where
-        R: Read,
-    {
+    fn catch_up(&mut self) {
         self.reader.consume((self.position - self.consumed) as usize);
         self.consumed = self.position;
     }
@@ -100,7 +96,7 @@ impl<T, R> Records<T, R> {
 
 /// A trait, for the reason that `layout::NoLayout` gives.
 trait Record: DeserializeOwned {
-    /// Reads records that are wholly in `bytes`, which begin at `position`. Returns the last one's size.
+    /// Reads records that are wholly in `bytes`, from `position` on. Returns the last one's size.
     #[inline(never)]
     fn read_ahead(
         mut bytes: &[u8],
@@ -121,7 +117,6 @@ trait Record: DeserializeOwned {
                 _ => break,
             }
         }
-
         size
     }
 }

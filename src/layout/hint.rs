@@ -4,10 +4,10 @@
 //! once for all adapters, and look each of them up for every value. But the format also learns the
 //! type that holds the value. That type names the adapter, and the optimiser can read its name.
 
-use core::any::type_name;
 use core::marker::PhantomData;
 
-use super::{Adapter, Layout, MaybeLayout};
+use super::{Adapter, Aspect, Layout, MaybeLayout};
+use crate::bulk::name_after;
 
 /// Holds a value or a seed under the adapter whose [`Adapter::key`] is `KEY`.
 pub(crate) struct Marked<const KEY: char, T>(pub(crate) T);
@@ -15,9 +15,8 @@ pub(crate) struct Marked<const KEY: char, T>(pub(crate) T);
 /// The bit of the adapter that `T` names, or none. A constant once optimised.
 #[inline]
 fn bit_of<T: ?Sized>() -> u32 {
-    const START: &[u8] = concat!(module_path!(), "::Marked<'").as_bytes();
-    match type_name::<T>().as_bytes().split_at_checked(START.len()) {
-        Some((START, [key, ..])) => Adapter::bit_of_key(*key),
+    match name_after::<T>(concat!(module_path!(), "::Marked<'")) {
+        Some([key, ..]) => Adapter::bit_of_key(*key),
         _ => 0,
     }
 }
@@ -50,7 +49,7 @@ impl<Inner: ?Sized, Outer: ?Sized> MaybeLayout for Hinted<Inner, Outer> {
             // The one adapter that is taken off on the way into a value.
             adapters: named & (self.layout.adapters | !inverted),
             known_len: self.layout.known_len.filter(|_| has(Adapter::KNOWING_A_LENGTH)),
-            in_option: self.layout.in_option && has(super::Aspect::Null.adapters()),
+            in_option: self.layout.in_option && has(Aspect::Null.adapters()),
             is_asked: bit_of::<Inner>() == ask,
         }
     }

@@ -53,7 +53,7 @@ impl<T: Serialize + ?Sized> Root for T {}
 fn vec_for<T: ?Sized>(value: &T) -> Vec<u8> {
     let size = size_of_val(value);
     let is_bare = needs_drop::<T>() && size <= size_of::<Vec<u8>>();
-    Vec::with_capacity(if is_bare || size > 256 { 0 } else { 2 * size + 64 })
+    Vec::with_capacity(if is_bare || size > 256 { 0 } else { 2 * size.max(32) + 64 })
 }
 
 /// Returns the bytes that Java would write for `value`.

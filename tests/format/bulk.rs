@@ -1,6 +1,6 @@
 //! The whole-slice paths against the same values taken one at a time.
 
-use std::collections::VecDeque;
+use std::collections::{BinaryHeap, VecDeque};
 use std::fmt;
 
 use half::{bf16, f16};
@@ -11,6 +11,7 @@ use serde_dataoutput::{Config, ErrorKind, from_slice, to_vec, with};
 use crate::check::{assert_error, both_ways, both_ways_with, read_error, reads, unhex, writes};
 use crate::dice::{Dice, Random};
 use crate::model::Point;
+use crate::support::allocation::peak_during;
 
 fn one_at_a_time<T: Serialize>(config: Config, values: &[T]) -> Vec<u8> {
     let mut bytes = config.to_vec(&(values.len() as i32)).unwrap();
@@ -218,6 +219,15 @@ fn elements_that_a_visitor_leaves_are_not_read_as_the_next_field() {
     let bytes = to_vec(&(vec![1.0, 2.0], 3.0)).unwrap();
     let read = serde_dataoutput::take_from_slice::<(Doubled<1>, f64)>(&bytes);
     assert!(read.is_err(), "{read:?}");
+}
+
+#[test]
+fn only_a_collection_that_its_visitor_builds_is_sized_by_it() {
+    let bytes = to_vec(&Dice(11).several::<i64>(1000)).unwrap();
+    // Its own vector would take as much again.
+    assert_eq!(peak_during(|| from_slice::<Vec<i64>>(&bytes).unwrap()).1, 8000);
+    assert_eq!(peak_during(|| from_slice::<VecDeque<i64>>(&bytes).unwrap()).1, 8000);
+    assert_eq!(from_slice::<BinaryHeap<i64>>(&bytes).unwrap().capacity(), 1000);
 }
 
 #[test]

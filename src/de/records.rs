@@ -2,7 +2,7 @@
 
 use core::fmt;
 use core::iter::FusedIterator;
-use core::mem::needs_drop;
+use core::mem::{needs_drop, take};
 
 use std::io::{self, BufRead, BufReader, Read};
 use std::vec::Vec;
@@ -157,8 +157,9 @@ impl<T: DeserializeOwned, R: Read> Records<T, R> {
                 Err(error) => return Err(Error::from(error).at(start)),
             }
         }
-        let (value, size) = read_stream(Buffered(&mut self.reader), self.config)
-            .map_err(|error| error.shifted(start))?;
+        let (value, size) =
+            read_stream(Buffered { reader: &mut self.reader, used: 0 }, self.config)
+                .map_err(|error| error.shifted(start))?;
         self.position += size;
         self.consumed = self.position;
         self.last_size = usize::try_from(size).unwrap_or(usize::MAX);
@@ -183,21 +184,40 @@ impl<T: DeserializeOwned, R: Read> Iterator for Records<T, R> {
 }
 
 /// A `BufReader` whose reads of a few bytes are inlined.
-struct Buffered<'a, R>(&'a mut BufReader<R>);
+struct Buffered<'a, R: Read> {
+    reader: &'a mut BufReader<R>,
+    /// Read, but not yet consumed. Counting here spares each read a wait for the one before.
+    used: usize,
+}
+
+impl<R: Read> Buffered<'_, R> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn caught_up(&mut self) -> &mut BufReader<R> {
+        self.reader.consume(take(&mut self.used));
+        self.reader
+    }
+}
 
 impl<R: Read> Read for Buffered<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.0.read(buffer)
+        self.caught_up().read(buffer)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn read_exact(&mut self, buffer: &mut [u8]) -> io::Result<()> {
-        let Some(buffered) = self.0.buffer().get(..buffer.len()) else {
-            return self.0.read_exact(buffer);
+        let end = self.used + buffer.len();
+        let Some(buffered) = self.reader.buffer().get(self.used..end) else {
+            return self.caught_up().read_exact(buffer);
         };
         buffer.copy_from_slice(buffered);
-        self.0.consume(buffer.len());
+        self.used = end;
         Ok(())
+    }
+}
+
+impl<R: Read> Drop for Buffered<'_, R> {
+    fn drop(&mut self) {
+        self.caught_up();
     }
 }
 

@@ -6,7 +6,8 @@ mod support;
 mod awkward;
 mod bad_input;
 mod properties;
+#[cfg(feature = "std")]
+mod visitors;
 
 #[global_allocator]
 static ALLOCATOR: support::allocation::Counting = support::allocation::Counting;
-mod visitors;

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use super::Source;
 use super::source::ended;
 use crate::bulk::{self, Kind};
-use crate::error::{Fault, Result};
+use crate::error::Result;
 
 /// The bytes that are read at a time: they stay in cache until they are swapped.
 const PIECE: usize = 256 << 10;
@@ -64,9 +64,6 @@ fn whole_array<'de, T, S: Source<'de>>(
     count: usize,
     read: impl FnOnce(&mut S) -> Result<()>,
 ) -> Result<()> {
-    let (start, size) = (source.position(), (count as u64).saturating_mul(size_of::<T>() as u64));
-    if source.remaining().is_some_and(|remaining| remaining < size) {
-        return Err(S::fault(Fault::UnexpectedEnd(size), start));
-    }
+    let (start, size) = (source.position(), source.size_unless_missing(count, size_of::<T>())?);
     read(source).map_err(|error| ended(error, size, start))
 }

@@ -130,6 +130,16 @@ pub(crate) trait Source<'de>: Sized {
         Ok(T::from_wire(bytes, self.little_endian()))
     }
 
+    /// The size of `count` items of `width` bytes, unless the input is known to be too short.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn size_unless_missing(&self, count: usize, width: usize) -> Result<u64> {
+        let size = (count as u64).saturating_mul(width as u64);
+        if self.remaining().is_some_and(|remaining| remaining < size) {
+            return Err(Self::fault(Fault::UnexpectedEnd(size), self.position()));
+        }
+        Ok(size)
+    }
+
     /// Hands `take` the next `count` items of `width` bytes, in pieces of whole items.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn pieces(
@@ -138,10 +148,7 @@ pub(crate) trait Source<'de>: Sized {
         width: usize,
         mut take: impl FnMut(&[u8]) -> Result<()>,
     ) -> Result<()> {
-        let (start, size) = (self.position(), (count as u64).saturating_mul(width as u64));
-        if self.remaining().is_some_and(|remaining| remaining < size) {
-            return Err(Self::fault(Fault::UnexpectedEnd(size), start));
-        }
+        let (start, size) = (self.position(), self.size_unless_missing(count, width)?);
         if !self.is_stream() {
             return take(self.bytes(size as usize)?.get());
         }

@@ -4,21 +4,20 @@ use alloc::vec::Vec;
 use core::slice;
 
 use crate::bulk::Kind;
-use crate::bulk::packed::kind_of;
+use crate::bulk::packed::{kind_of, swap_width};
 
 /// Any bytes are a number, which cannot be said of a `bool`.
 #[inline]
-fn width_of_number<T>() -> usize {
-    Some(kind_of::<T>())
-        .filter(|&kind| kind != Kind::Bool)
-        .expect("only numbers are any bytes")
-        .width()
+fn kind_of_number<T>() -> Kind {
+    let kind = kind_of::<T>();
+    assert!(kind != Kind::Bool, "only numbers are any bytes");
+    kind
 }
 
 /// Appends `count` zeros. Panics unless `T` is a number and `values` has the room.
 #[inline]
 pub(crate) fn push_zeros<T>(values: &mut Vec<T>, count: usize) {
-    width_of_number::<T>();
+    kind_of_number::<T>();
     values.spare_capacity_mut()[..count].fill_with(core::mem::MaybeUninit::zeroed);
     // SAFETY: the next `count` elements are zero bytes, which are a number.
     unsafe { values.set_len(values.len() + count) };
@@ -31,11 +30,11 @@ pub(crate) fn unpack_in_place<T, E>(
     little_endian: bool,
     fill: impl FnOnce(&mut [u8]) -> Result<(), E>,
 ) -> Result<(), E> {
-    let (width, len) = (width_of_number::<T>(), size_of_val(values));
+    let (width, len) = (swap_width(kind_of_number::<T>(), little_endian), size_of_val(values));
     // SAFETY: a number has no padding, and stays one whatever bytes are stored in it.
     let bytes = unsafe { slice::from_raw_parts_mut(values.as_mut_ptr().cast(), len) };
     fill(bytes)?;
-    if width > 1 && little_endian != cfg!(target_endian = "little") {
+    if width > 1 {
         reverse(bytes, width);
     }
     Ok(())
